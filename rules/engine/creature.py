@@ -211,6 +211,7 @@ class Creature:
         """A copy to try an event on, made without reading its sheet or drawing its View again."""
         twin = copy(self)
         twin._embody(decode(self._stored))
+        twin.runner.saved = self.runner.saved
         return twin
 
     def wind_back(self, seconds: int) -> None:
@@ -253,8 +254,9 @@ class Creature:
         return str(self._record.rolls_asked)
 
     def _play(self, event: Callable[..., None], *args: Any) -> Report:
-        run = self._play_as if self._record.former else self._run
-        return run(self.runner.play, event, *args)
+        if self._record.former:
+            return self._play_as(self.runner.play, event, args)
+        return self._run(self.runner.play, event, args)
 
     def _play_as(self, run: Callable[..., None], *args: Any) -> Report:
         """Once the game has changed it, an earlier set-up's record is out of date."""
@@ -296,7 +298,7 @@ class Creature:
         record.wounds, record.dead, record.rolls = body.wounds, body.dead, body.rolls
         record.changed_stats = body.changed_stats
         self._view = self.runner.look()
-        self._stored = encode(record)
+        self._stored = self.runner.saved = encode(record)
 
     def _track(self, stats: Mapping[str, Any], options: Mapping[str, Any], npc: bool, hp: int | None) -> None:
         record = decode(self._stored)

@@ -34,10 +34,12 @@ class Standing(Struct, frozen=True):
 class Runner:
     """One creature's Body and record, between `Creature` and the rules."""
 
-    __slots__ = ("body", "fault", "notable", "record", "ruleset", "scar", "warns")
+    __slots__ = ("body", "fault", "notable", "record", "ruleset", "saved", "scar", "warns")
 
     def __init__(self, ruleset: "RuleSet", body: AnyBody, record: Record) -> None:
         self.ruleset, self.body, self.record = ruleset, body, record
+        self.saved = b""
+        """Its record, encoded, as the last event left it."""
         self.scar: str | None = None
         """The lasting injury that the last event left."""
         self.fault: str | None = None
@@ -47,7 +49,7 @@ class Runner:
         self.warns = True
         """Whether to find out which waiting rolls could kill. The odds have no use for that."""
 
-    def play(self, event: Callable[..., None], *args: Any) -> None:
+    def play(self, event: Callable[..., None], args: tuple[Any, ...]) -> None:
         """Run one of the events below, and all that follows from it."""
         before = self.body.hit_points()[0] if self.record.spared else None
         event(*args)
@@ -194,10 +196,7 @@ class Runner:
         """What can be seen of it now. The dead show only their death and what can be done for them."""
         body, ruleset = self.body, self.ruleset
         hp, max_hp = body.hit_points()
-        changes = body.changed_stats
-        changes = (
-            {stat: new for stat, new in changes.items() if new != body.figures.get(stat)} if changes else {}
-        )
+        changes = self.stat_changes() if body.changed_stats else {}
         if body.dead:
             actions = [
                 name for name, found in body.actions.items() if found.when_dead and not body.refusal(name)
@@ -240,6 +239,11 @@ class Runner:
             body.recovery(),
             body.needs_turns(),
         )
+
+    def stat_changes(self) -> dict[str, Any]:
+        """The stats that the rules have changed, and that the sheet has yet to follow."""
+        body = self.body
+        return {stat: new for stat, new in body.changed_stats.items() if new != body.figures.get(stat)}
 
     def state(self) -> str:
         """The key of its present state."""

@@ -84,7 +84,7 @@ def expect(part: Formula, type: Type) -> Formula:
 
 
 def _divide(top: Any, bottom: Number) -> Any:
-    if isinstance(top, Drifting):
+    if type(top) is Drifting:
         return top / bottom
     return top // bottom if top % bottom == 0 else Fraction(top, bottom)
 
@@ -283,9 +283,8 @@ class Compiler:
                 f"{name}() takes {' and '.join(type.value for type in takes)}, with commas between."
             )
         parts = list(map(expect, parts, takes))
-        first, *others = runs = [part.run for part in parts]
-        run = (lambda s: function(*[one(s) for one in runs])) if others else (lambda s: function(first(s)))
-        call = made(gives, run, _value_in_words(gives, run), *parts)
+        run = _called(function, parts)
+        call = made(gives, run, _value_in_words(gives, run), *parts, may_fail=name == "mod")
         return dice_formulas.checked(call) if gives is Type.DICE else call
 
 
@@ -317,11 +316,25 @@ def _fixed(part: Formula) -> Number | None:
 def _joined_by(operate: Callable[[Any, Any], Any], left: Formula, right: Formula) -> Run:
     """Fixed numbers are worked out here, once, and not on every hit."""
     a, b, first, second = left.run, right.run, _fixed(left), _fixed(right)
+    if first is not None and second is not None:
+        with suppress(ArithmeticError):
+            value = operate(first, second)
+            return lambda _: value
     if second is not None:
         return lambda s: operate(a(s), second)
     if first is not None:
         return lambda s: operate(first, b(s))
     return lambda s: operate(a(s), b(s))
+
+
+def _called(function: Callable[..., Any], parts: list[Formula]) -> Run:
+    first, *others = runs = [part.run for part in parts]
+    if function is floor and (share := parts[0].share):
+        top, by = share
+        return lambda s: top(s) // by
+    if len(others) == 1:
+        return _joined_by(function, *parts)
+    return (lambda s: function(*[one(s) for one in runs])) if others else (lambda s: function(first(s)))
 
 
 def _compared(compare: Callable[[Any, Any], bool], left: Formula, right: Formula) -> Run:
@@ -356,7 +369,8 @@ def _combined(left: Formula, sign: str, right: Formula) -> Formula:
             return f"{share} of {first}"
         return f"{first} {_SIGNS[sign]} {second}"
 
-    return made(type, run, tell, left, right, share=(a, by) if isinstance(by, int) and by > 0 else None)
+    share = (a, by) if isinstance(by, int) and by > 0 else None
+    return made(type, run, tell, left, right, may_fail=sign == "/" and bool(right.reads), share=share)
 
 
 def _combined_dice(left: Formula, sign: str, right: Formula) -> Formula:

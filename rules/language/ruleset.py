@@ -17,8 +17,8 @@ from rules.engine.runner import Runner
 from rules.files.lines import Source
 from rules.language import charts, description
 from rules.language.format1 import records
+from rules.language.playing.appearance import appearances
 from rules.language.playing.bar import Bar, Barless
-from rules.language.playing.clock import timers_of
 from rules.language.playing.play import Play
 from rules.language.playing.pools import HP
 from rules.language.script import (
@@ -28,7 +28,6 @@ from rules.language.script import (
     INJURY_ACTIONS,
     REMOVE_INJURY,
     Script,
-    Timer,
 )
 from rules.language.spec import Bar as BarSpec
 from rules.language.spec import Pool, Rule, Spec, Stat
@@ -85,6 +84,7 @@ class FileRuleSet(RuleSet):
         self.given_by_states = {key for state in spec.states.values() for key in state.effects}
         self.body_effects = set() if self.is_file else {*spec.effects, *body.extra_effects(self.tables)}
         self.condition_actions = [name for name in (*INJURY_ACTIONS, END_CONDITION) if name in self.args]
+        self.appearance = appearances(self)
         self.stat_fields = {field.id: field for field in self.stats}
         self.stat_defaults = {field.id: field.default for field in self.stats}
         self.option_defaults = {field.id: field.default for field in self.options}
@@ -101,21 +101,6 @@ class FileRuleSet(RuleSet):
         from rules.language.compiling.script import compile_script  # The grammar takes long to load.
 
         return compile_script(self)
-
-    @cached_property
-    def standing_rolls(self) -> list[Any]:
-        """The rolls that are due `whenever` a test holds."""
-        return [rule for rule in self.script.rolls.values() if rule.whenever]
-
-    @cached_property
-    def reacts(self) -> bool:
-        """Whether any rule is set off by a change in a figure, the state or a condition."""
-        return bool(self.script.thresholds or self.script.watches_state or self.script.watched)
-
-    @cached_property
-    def timers(self) -> list[tuple[Timer, str | None, str]]:
-        """Its timers, as the clock keeps them."""
-        return timers_of(self.script.timers, self.locations)
 
     def with_injuries_for_good(self) -> "FileRuleSet":
         """The same game, but injuries that no rule reads never heal. Its odds are far quicker to count."""

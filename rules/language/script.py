@@ -26,6 +26,9 @@ RESUME = "after rule"
 """For a hit that has not landed: the last of its rules to have run."""
 HELD = "hit is held"
 
+SLIGHT = 6
+"""The most parts of a formula that may run with no guard."""
+
 Site = Callable[[], str]
 """Names a place in a file, with its line. That is worked out only when something fails there."""
 Penalties = tuple[tuple[str, Run], ...]
@@ -55,6 +58,8 @@ class Step(Struct, frozen=True):
     """While what its dice stay wanted."""
     times: str | None = None
     """The condition whose length its dice decide."""
+    needed: Run | None = None
+    """For a step that only takes something away: whether the creature has it."""
 
 
 class Block(Struct, frozen=True):
@@ -63,6 +68,8 @@ class Block(Struct, frozen=True):
     key: str
     steps: tuple[Step, ...]
     cost: int
+    needs: tuple[Run, ...] = ()
+    """If all its steps only take things away, their `needed`."""
 
 
 class Rule(Struct):
@@ -176,19 +183,29 @@ class Script(Struct):
     """By their `when`, in the order of the files."""
     by_key: dict[str, Rule] = {}
     timers: list[Timer] = []
+    clocks: list[tuple[Timer, str | None, str]] = []
+    """Each timer, once for each location that it runs at, with its key in a creature's marks."""
     thresholds: list[Threshold] = []
     rolls: dict[str, RollRule] = {}
+    standing_rolls: list[RollRule] = []
+    """Those that are due `whenever` a test holds."""
     blocks: dict[str, Block] = {}
     actions: dict[str, Action] = {}
     states: dict[str, Mark] = {}
     """Worst first, without those that kill."""
+    tested: list[tuple[str, Run]] = []
+    """Those of them that have an `if`, with it."""
     deaths: list[tuple[str, Formula]] = []
     conditions: dict[str, Mark] = {}
     derived: list[Mark] = []
     """The conditions that have an `if`."""
+    shown_if: list[Run] = []
+    """The tests of `derived`, and then of the actions that have one."""
     watches_state: bool = False
     watched: list[str] = []
     """The conditions whose coming or going sets off a rule."""
+    watches: list[Run] = []
+    """All whose change sets off a rule: each threshold's figure, the state if it does, and `watched`."""
     read: set[str] = set()
     """The conditions that a formula reads."""
     counters: dict[str, Count] = {}

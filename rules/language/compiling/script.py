@@ -10,7 +10,8 @@ from rules.files.lines import locate
 from rules.formulas.formula import Run, Type
 from rules.language.compiling import facts, lints, rolls, rules
 from rules.language.compiling.context import Context, Typed
-from rules.language.playing.conditions import MOST_STACKS
+from rules.language.playing.clock import timers_of
+from rules.language.playing.conditions import MOST_STACKS, stacks
 from rules.language.playing.pools import HP
 from rules.language.script import Action, Count, Mark, Script
 from rules.language.spec import Bar, Condition
@@ -47,7 +48,21 @@ def compile_script(ruleset: "FileRuleSet") -> Script:
     script.befores = {
         fact: context.guard(part, context.site("formulas")) for fact, part in context.names.befores.items()
     }
+    script.clocks = timers_of(script.timers, ruleset.locations)
+    script.standing_rolls = [rule for rule in script.rolls.values() if rule.whenever]
+    script.tested = [(key, state.test) for key, state in script.states.items() if state.test]
+    script.shown_if = [mark.test for mark in script.derived if mark.test]
+    script.shown_if += [action.test.run for action in script.actions.values() if action.test]
+    script.watches = _watches(script)
     return script
+
+
+def _watches(script: Script) -> list[Run]:
+    def has(key: str) -> Run:
+        return lambda s: bool(stacks(s, key))
+
+    state: list[Run] = [lambda s: s.state()] if script.watches_state else []
+    return [*(one.figure.run for one in script.thresholds), *state, *map(has, script.watched)]
 
 
 def _names(context: Context) -> None:
@@ -99,13 +114,9 @@ def _pools(context: Context) -> None:
 
 def _mark(context: Context, group: str, key: str, spec: MarkSpec) -> Mark:
     where = f"{group}.{key}"
-    test, penalties = (
-        context.run(spec.if_, f"{where}.if", Type.TEST),
-        context.penalties(spec.penalties, where),
-    )
-    return Mark(
-        key, context.ruleset.effects[key], test, penalties, tuple(spec.halves), tuple(spec.disadvantage)
-    )
+    test, penalties = context.standing(spec.if_, f"{where}.if"), context.penalties(spec.penalties, where)
+    hindrances = tuple(spec.halves), tuple(spec.disadvantage)
+    return Mark(key, context.ruleset.effects[key], test.run if test else None, penalties, *hindrances)
 
 
 def _states(context: Context) -> None:
@@ -114,7 +125,7 @@ def _states(context: Context) -> None:
         context.names.compile("state")
     for key, spec in reversed(context.spec.states.items()) if context.ruleset.is_file else ():
         if key == "dead" or spec.means == "dead":
-            if test := context.safe(spec.if_, f"states.{key}.if", Type.TEST):
+            if test := context.standing(spec.if_, f"states.{key}.if"):
                 script.deaths.insert(
                     0, ("It dies." if key == "dead" else f"{spec.label or key}. It dies.", test)
                 )
@@ -148,7 +159,7 @@ def _condition(context: Context, key: str, spec: Condition) -> None:
 def _actions(context: Context) -> None:
     for key, spec in context.spec.actions.items():
         where = f"actions.{key}"
-        test = context.safe(spec.if_, f"{where}.if", Type.TEST)
+        test = context.standing(spec.if_, f"{where}.if")
         with context.names.asking(context.ruleset.args[key]):
             steps = context.steps(spec.do, f"{where}.do", facts.EVENT | {"ask"})
         context.script.actions[key] = Action(test, context.block(steps))

@@ -169,12 +169,12 @@ class Steps:
         rolled, ruleset = span is not None and span.type is Type.DICE, self.ruleset
         by_result = named is not None and "result" in named.reads
 
+        pattern.rolling = rolled
+
         def act(s: "Play", stacks: int) -> None:
             if stacks < 1:
                 return
-            held = structs.replace(
-                pattern, stacks=min(stacks, ruleset.script.conditions[key].most or 1), rolling=rolled
-            )
+            held = structs.replace(pattern, stacks=min(stacks, s.script.conditions[key].most or 1))
             if named and (name := named.run(s)):
                 held.name = ruleset.label("choices", name) if name in ruleset.locations else name
                 held.description = s.facts.get("result text", "") if by_result else ""
@@ -267,7 +267,9 @@ class Steps:
     def _lose(self, name: Any) -> list[Step]:
         key = self._condition(name)
         return self._step(
-            lambda s, _: conditions.end(s, lambda held: held.key == key), sets_off=f"losing {key}"
+            lambda s, _: conditions.end(s, lambda held: held.key == key),
+            sets_off=f"losing {key}",
+            needed=conditions.holder_of(key),
         )
 
     def _entered(self, name: Any) -> str:
@@ -301,7 +303,7 @@ class Steps:
         def act(s: "Play", _: None) -> None:
             s.marks.state = None if s.marks.state == key else s.marks.state
 
-        return self._step(act)
+        return self._step(act, needed=lambda s: s.marks.state == key)
 
     def _die(self) -> list[Step]:
         return self._step(lambda s, _: s.body.die("It dies."))

@@ -275,8 +275,11 @@ class Vocabulary:
         return structs.replace(part, cost=1 + every.cost // STATE_DISCOUNT, reads=frozenset([LIVE]))
 
     def _is_state(self, key: str) -> Formula:
-        label = words(key).lower()
-        return self._by_state(test(f"it is {label}", f"it is not {label}", lambda s: s.is_in(key)))
+        label, spec = words(key).lower(), self.spec.states.get(key)
+        # One that only a step can enter is soon ruled out.
+        entered = self.ruleset.is_file and key not in ("unhurt", "dead") and spec and spec.if_ is None
+        run = (lambda s: s.marks.state == key == s.state()) if entered else (lambda s: s.state() == key)
+        return self._by_state(test(f"it is {label}", f"it is not {label}", run))
 
     def _body_effect(self, key: str) -> Formula:
         label = self.ruleset.effects[key].label
@@ -288,13 +291,14 @@ class Vocabulary:
 
     def condition(self, key: str) -> Formula:
         """Whether it has a condition or, for one that stacks, how many."""
-        spec, label = self.spec.conditions[key], self.ruleset.effects[key].label
-        part = test(
-            f"it has “{label}”", f"it has no “{label}”", lambda s: conditions.stacks(s, key) > 0, LIVE
-        )
+        ruleset = self.ruleset
+        spec, label = self.spec.conditions[key], ruleset.effects[key].label
+        only_gained = spec.if_ is None and not (key in ruleset.given_by_states or key in ruleset.body_effects)
+        has = conditions.holder_of(key) if only_gained else lambda s: conditions.stacks(s, key) > 0
+        part = test(f"it has “{label}”", f"it has no “{label}”", has, LIVE)
         if spec.stacks:
             part = number(label.lower(), lambda s: conditions.stacks(s, key), LIVE, type=Type.STACKS)
-        if key in self.ruleset.given_by_states:
+        if key in ruleset.given_by_states:
             part = self._by_state(part)
         if (typed := spec.if_) is not None:
             own = self._once(key, lambda: self.at(f"conditions.{key}.if", typed, Type.TEST))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rules.engine.errors import Rejected
 from rules.engine.rolling.throws import BadDice
 from rules.formulas.formula import Number, Type, figure
-from rules.language.script import HELD, Block, Fails, Site, Step, Threshold
+from rules.language.script import HELD, Block, Fails, Site, Threshold
 
 if TYPE_CHECKING:
     from rules.language.playing.play import Play
@@ -15,6 +15,7 @@ DEEPEST = 12
 """How deep steps may set off further rules at once, as a hit that causes a hit does."""
 TOO_MUCH = "it goes past the limit on the steps of one event"
 FAILURES = (ArithmeticError, BadDice, Fails, Rejected)
+_NUMBER = Type.NUMBER  # Python 3.11 is slow to look up the member of an Enum.
 
 
 class StepFailed(Exception):
@@ -51,30 +52,43 @@ def crossing(play: "Play", threshold: Threshold, level: Number) -> str:
     return stated if now == level else f"{stated}, past {figure(level)}"
 
 
+def is_idle(play: "Play", block: Block) -> bool:
+    """Whether its steps only take away what the creature does not have."""
+    for needed in block.needs:
+        play.work -= 1
+        if needed(play):
+            return False
+    return bool(block.needs)
+
+
 def run(play: "Play", block: Block, reason: str = "", start: int = 0, thrown: int | None = None) -> None:
     """Carry out steps until one must wait for dice. To go on from that one, give what was `thrown`."""
-    if block.key in play.skipped or not block.steps:
+    steps = block.steps
+    if not steps or block.key in play.skipped:
         return
-    said, step = play.body.said, block.steps[0]
-    first, outer = len(said), play.reason
-    play.depth, play.reason = play.depth + 1, reason or outer
+    body, step, outer = play.body, steps[0], play.reason
+    first = len(body.said)
+    play.depth += 1
+    play.reason = reason or outer
     play.work -= block.cost
     play.last_site = block.key, step.site
     try:
-        for index, step in enumerate(block.steps[start:], start):
+        for step in steps[start:]:
             # Most steps look through its conditions, and any may repeat its own words.
             play.work -= (len(play.marks.conditions) + len(step.text)) // 4
             if play.work < 0 or play.depth > DEEPEST:
                 raise Fails(TOO_MUCH)
-            if play.body.dead or not _take(play, block, index, step, thrown):
+            if body.dead or not (_take_if if step.test else _take)(play, block, start, thrown):
                 break
-            thrown = None
+            start, thrown = start + 1, None
     except FAILURES as error:
         raise StepFailed(block.key, step.site, cause(error)) from None
-    play.depth, play.reason = play.depth - 1, outer
-    if len(said) > first:
+    play.depth -= 1
+    play.reason = outer
+    if len(body.said) > first:
         play.notable = True
-        _explain(play, first, reason)
+        if reason:
+            _explain(play, first, reason)
 
 
 def _explain(play: "Play", first: int, reason: str) -> None:
@@ -89,22 +103,31 @@ def _explain(play: "Play", first: int, reason: str) -> None:
     said[first] = _Explained(said[first])
 
 
-def _take(play: "Play", block: Block, index: int, step: Step, thrown: int | None) -> bool:
-    """Return whether the next step may follow."""
-    test, amount, said = step.test, step.amount, play.body.said
-    if test and not test.run(play):
+def _take_if(play: "Play", block: Block, index: int, thrown: int | None) -> bool:
+    """As `_take`, for a step with a test. That is then its reason."""
+    test = block.steps[index].test
+    if not (test and test.run(play)):
         return True
-    reason, first = test.tell(play) if test and thrown is None else "", len(said)
-    value: Any = thrown if thrown is not None or not amount else amount.run(play)
-    waits, outer = False, play.reason
+    reason, first, outer = test.tell(play) if thrown is None else "", len(play.body.said), play.reason
     play.reason = reason or outer
-    if amount and amount.type is Type.DICE and thrown is None and step.label:
-        waits = bool(value.pools)
-        value = value if waits else value.modifier
-    if waits:
-        play.ask_amount(block, index, value)
-    else:
-        step.act(play, floor(value) if amount and amount.type is Type.NUMBER else value)
+    goes_on = _take(play, block, index, thrown)
     play.reason = outer
     _explain(play, first, reason)
-    return not (waits or play.facts.get(HELD))
+    return goes_on
+
+
+def _take(play: "Play", block: Block, index: int, thrown: int | None) -> bool:
+    """Return whether the next step may follow."""
+    step = block.steps[index]
+    value: Any = thrown
+    if (amount := step.amount) and thrown is None:
+        value = amount.run(play)
+        if amount.type is _NUMBER:
+            value = floor(value)
+        elif step.label and amount.type is Type.DICE:
+            if value.pools:
+                play.ask_amount(block, index, value)
+                return False
+            value = value.modifier
+    step.act(play, value)
+    return not play.facts.get(HELD)

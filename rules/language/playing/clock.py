@@ -55,30 +55,35 @@ def _key(timer: Timer, location: str | None) -> str:
 def review(play: "Play") -> None:
     """Start the timers whose tests have come to hold, and stop the others."""
     marks = play.marks
-    if play.body.dead or not (play.script.timers or marks.timers or marks.paused or marks.delays):
+    if play.body.dead or not (play.script.clocks or marks.timers or marks.paused or marks.delays):
         return
     running, paused, outer = {}, {}, play.facts
-    for timer, location, key in play.ruleset.timers:
-        play.facts = {"location": location}
-        start, test = marks.timers.get(key, marks.paused.get(key)), timer.rule.test
-        if test and not test.run(play):
-            if start is not None and timer.since:
+    for timer, location, key in play.script.clocks:
+        play.work -= 1
+        if location:
+            play.facts = {"location": location}
+        if (test := timer.rule.test) and not test.run(play):
+            if timer.since and (start := marks.timers.get(key, marks.paused.get(key))) is not None:
                 paused[key] = start
         elif key in marks.timers:
             running[key] = marks.timers[key]
-        elif start is None:
-            running[key] = play.now
-        elif not timer.repeats and not timer.since:
-            paused[key] = start
-        elif timer.repeats:  # It keeps time with the last hit, but owes nothing for its pause.
-            running[key] = max(start, play.now - (play.now - start) % seconds(timer.period(play)))
-        elif play.now < start + seconds(timer.period(play)):
+        elif (start := _resumed(play, timer, marks.paused.get(key))) is not None:
             running[key] = start
         else:
-            paused[key] = start
+            paused[key] = marks.paused[key]
     marks.timers, marks.paused = running, paused
-    marks.delays = marks.delays and [one for one in marks.delays if _wanted(play, one)]
+    if marks.delays:
+        marks.delays = [one for one in marks.delays if _wanted(play, one)]
     play.facts = outer
+
+
+def _resumed(play: "Play", timer: Timer, start: int | None) -> int | None:
+    """When a timer whose test has come to hold counts from, unless it has had its one time."""
+    if start is None:
+        return play.now
+    if timer.repeats:  # It keeps time with the last hit, but owes nothing for its pause.
+        return max(start, play.now - (play.now - start) % seconds(timer.period(play)))
+    return start if timer.since and play.now < start + seconds(timer.period(play)) else None
 
 
 def _wanted(play: "Play", delayed: Delay) -> bool:
@@ -88,7 +93,7 @@ def _wanted(play: "Play", delayed: Delay) -> bool:
 
 def restart(play: "Play", event: str, location: str | None) -> None:
     """A hit or healing starts again the timers that count from one."""
-    for timer, own, key in play.ruleset.timers:
+    for timer, own, key in play.script.clocks:
         if event in timer.since and own in (None, location):
             play.marks.timers.pop(key, None)
             play.marks.paused[key] = play.now
@@ -152,7 +157,7 @@ def _is_free(at: int, length: int | None, held: int | None) -> bool:
 def _coming(play: "Play") -> list[_Due]:
     """What began before a roll that the clock called for waits for that roll, so that the order is kept."""
     marks, coming, outer, held = play.marks, [], play.facts, held_at(play)
-    for timer, location, key in play.ruleset.timers if marks.timers else ():
+    for timer, location, key in play.script.clocks if marks.timers else ():
         if key in marks.timers and (held is None or marks.timers[key] > held):
             play.facts = {"location": location}
             coming.append(
@@ -167,7 +172,7 @@ def _coming(play: "Play") -> list[_Due]:
         if one.rule in known and _is_free(one.at, one.length, held)
     ]
     return coming + [
-        _Due(one.at, f"{conditions.label(play, one)} {'heals' if one.scar else 'ends'}")
+        _Due(one.at, f"{conditions.label(play.ruleset, one)} {'heals' if one.scar else 'ends'}")
         for one in marks.conditions
         if one.at is not None and _is_free(one.at, one.length, held)
     ]
@@ -175,7 +180,7 @@ def _coming(play: "Play") -> list[_Due]:
 
 def deadline(play: "Play") -> Deadline | None:
     """The next time at which something falls due."""
-    if not (_waits(play.marks) and (due := min(_coming(play), key=lambda one: one.at, default=None))):
+    if not (due := min(_coming(play), key=lambda one: one.at, default=None)):
         return None
     rule = due.timer.rule if due.timer else due.delay and play.script.by_key[due.delay.rule]
     return Deadline(

@@ -9,11 +9,22 @@ from rules.engine.forms import Choice
 from rules.engine.naming.measures import span
 from rules.engine.naming.names import loose
 from rules.engine.record import Held
+from rules.formulas.formula import Run
 from rules.language.playing import blocks
-from rules.language.script import ADD_INJURY, CONDITION, END_CONDITION, FIGHT, INJURY, TREAT_INJURY, Fails
+from rules.language.script import (
+    ADD_INJURY,
+    CONDITION,
+    END_CONDITION,
+    FIGHT,
+    INJURY,
+    TREAT_INJURY,
+    Fails,
+    Script,
+)
 
 if TYPE_CHECKING:
     from rules.language.playing.play import Play
+    from rules.language.ruleset import FileRuleSet
 
 MOST_HELD, MOST_STACKS = 500, 1000
 
@@ -37,9 +48,23 @@ def stacks(play: "Play", key: str) -> int:
     return int(key in play.ruleset.body_effects and not play.body.dead and key in play.body.effects())
 
 
-def label(play: "Play", held: Held) -> str:
+def holder_of(key: str) -> Run:
+    """The test of whether a step has given it a condition."""
+
+    def holds(play: "Play") -> bool:
+        held = play.marks.conditions
+        play.work -= len(held) // 4
+        for one in held:  # noqa: SIM110 (a generator takes three times as long)
+            if one.key == key:
+                return True
+        return False
+
+    return holds
+
+
+def label(ruleset: "FileRuleSet", held: Held) -> str:
     """What a condition is called, with what sets this one apart."""
-    effect = play.ruleset.effects.get(held.key) or (held.scar and held.scar.effect)
+    effect = ruleset.effects.get(held.key) or (held.scar and held.scar.effect)
     name = effect.label if effect else held.key
     return f"{name} ({held.name})" if held.name else name
 
@@ -62,7 +87,7 @@ def gain(play: "Play", new: Held) -> None:
     count = f" {stacks(play, new.key)}" if rule.most else ""
     cost = play.ruleset.file.penalty_text(rule.scar.penalties) if rule.scar else ""
     verb, lasts = "Suffers" if rule.scar else "Gains", _lasts(play, new)
-    play.body.say(f"{verb} {label(play, new)}{count}{f' ({cost})' if cost else ''}{lasts}.")
+    play.body.say(f"{verb} {label(play.ruleset, new)}{count}{f' ({cost})' if cost else ''}{lasts}.")
     if rule.scar:
         play.scar = new.name or rule.effect.label
 
@@ -109,7 +134,7 @@ def time_it(play: "Play", key: str, seconds: int | None, turns: int | None) -> N
     held = next(one for one in play.marks.conditions if one.key == key and one.rolling)
     held.rolling, held.at, held.turns = False, None if seconds is None else play.now + seconds, turns
     held.length = _length(play, held)
-    play.body.say(f"{label(play, held)}{_lasts(play, held).removeprefix(', which')}.")
+    play.body.say(f"{label(play.ruleset, held)}{_lasts(play, held).removeprefix(', which')}.")
     others = [one for one in play.marks.conditions if one is not held]
     if not play.script.conditions[key].most and (twin := _twin(others, held, False)):
         _prolong(twin, held)
@@ -133,7 +158,7 @@ def end(play: "Play", ends: Callable[[Held], object], how: str = "ends") -> None
     """End those that it holds for which this is true."""
     if not play.body.dead and (over := [one for one in play.marks.conditions if ends(one)]):
         play.marks.conditions = [one for one in play.marks.conditions if not any(one is it for it in over)]
-        for name in dict.fromkeys(label(play, one) for one in over):
+        for name in dict.fromkeys(label(play.ruleset, one) for one in over):
             play.body.say(f"{name} {how}.")
 
 
@@ -169,27 +194,27 @@ def forget_unknown(play: "Play") -> None:
     end(play, lambda held: held.key not in known and not held.scar)
 
 
-def open_to(play: "Play", action: str) -> list[Choice]:
+def open_to(ruleset: "FileRuleSet", conditions: list[Held], action: str) -> list[Choice]:
     """What one of the GM's actions on conditions can be used on now."""
     if action == ADD_INJURY:
-        return [Choice(key, one.effect.label) for key, one in play.script.conditions.items() if one.gain]
+        return [Choice(key, one.effect.label) for key, one in ruleset.script.conditions.items() if one.gain]
     choices = {}
-    for held in play.marks.conditions:
-        if _reaches(play, action, held):
-            choice = Choice(_id(held), label(play, held))
+    for held in conditions:
+        if _reaches(ruleset.script, action, held):
+            choice = Choice(_id(held), label(ruleset, held))
             choices[choice.id] = choice
     return list(choices.values())
 
 
-def _reaches(play: "Play", action: str, held: Held) -> bool:
+def _reaches(script: Script, action: str, held: Held) -> bool:
     if action == END_CONDITION:
-        return not held.scar and _may_be_ended(play, held)
+        return not held.scar and _may_be_ended(script, held)
     return held.action == action if action == TREAT_INJURY else held.scar is not None
 
 
-def _may_be_ended(play: "Play", held: Held) -> bool:
+def _may_be_ended(script: Script, held: Held) -> bool:
     """Those that would run out anyway, and those whose end the rule file has lost."""
-    lost = held.test is not None and held.test not in play.script.ends
+    lost = held.test is not None and held.test not in script.ends
     return lost or held.rolling or held.action == FIGHT or held.at is not None or held.turns is not None
 
 
@@ -200,7 +225,7 @@ def _id(held: Held) -> str:
 def act(play: "Play", action: str, args: Mapping[str, Any]) -> None:
     """Add, treat or remove an injury, or end a condition early, at the GM's word."""
     name = str(args.get(CONDITION if action == END_CONDITION else INJURY))
-    if not (choices := open_to(play, action)):
+    if not (choices := open_to(play.ruleset, play.marks.conditions, action)):
         raise NotAllowed(
             f"It has no {CONDITION if action == END_CONDITION else 'lasting injury'} that this would change."
         )
@@ -213,4 +238,4 @@ def act(play: "Play", action: str, args: Mapping[str, Any]) -> None:
         blocks.run(play, gained)
     else:
         how = {TREAT_INJURY: "is treated", END_CONDITION: "ends"}.get(action, "is gone")
-        end(play, lambda held: _id(held) == found and _reaches(play, action, held), how)
+        end(play, lambda held: _id(held) == found and _reaches(play.script, action, held), how)

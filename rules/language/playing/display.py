@@ -1,144 +1,82 @@
 """What a rule file adds to a View."""
 
-from collections.abc import Callable
 from math import floor
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from msgspec import structs
-
 from rules.engine.forms import LARGEST
-from rules.engine.record import Held
-from rules.engine.view import Effect, View
-from rules.language.playing import clock, conditions, pools, rolls
-from rules.language.script import (
-    CONDITION,
-    END_CONDITION,
-    INJURY,
-    INJURY_ACTIONS,
-    TURN,
-    Mark,
-    Penalties,
-    Rule,
-)
+from rules.engine.record import encode
+from rules.engine.runner import Runner
+from rules.engine.view import View
+from rules.language.playing import clock, pools, rolls
+from rules.language.playing.appearance import Appearance
+from rules.language.script import TURN, Rule
 
 if TYPE_CHECKING:
     from rules.language.playing.play import Play
 
-_key, _name, _stacks = attrgetter("key"), attrgetter("name"), attrgetter("stacks")
 
-
-def look(play: "Play", of_the_body: Callable[[], View]) -> View:
+def look(play: "Play", state: str) -> View:
     """The Body's View, with the file's conditions, penalties, values, actions and deadlines."""
-    body, script = play.body, play.script
-    if body.dead:
-        view = of_the_body()
-    else:
-        state = script.states.get(play.state()) if script.states else None
-        had = _conditions(play, state)
-        body.lasting = _penalties(play, state, had)
-        view = of_the_body()
-        _add_conditions(play, view, state, had)
-        _add_actions(play, view)
-        if (own := clock.deadline(play)) and not (view.deadline and view.deadline.at <= own.at):
-            view.deadline = own
-        view.needs_turns = view.needs_turns or _needs_turns(play)
+    view = Runner.look(play) if play.body.dead else _living(play, state)
     if play.ruleset.has_values:
         view.values |= _values(play)
     return view
 
 
-def _conditions(play: "Play", state: Mark | None) -> dict[str, list[Held]]:
-    """In the order in which they show: the state's, those with a test, and then as they were gained."""
-    had: dict[str, list[Held]] = {key: [] for key in state.gives} if state and state.gives else {}
-    for rule in play.script.derived:
-        if rule.test and rule.test(play):
-            had[rule.key] = []
-    gained = play.marks.conditions
-    for held in sorted(gained, key=lambda one: one.scar is not None) if len(gained) > 1 else gained:
-        if held.scar or held.key in play.script.conditions:
-            had.setdefault(held.key, []).append(held)
-    return had
-
-
-def _count(rule: Mark | None, held: list[Held]) -> int:
-    if rule and not rule.most:
-        return 1
-    return min(sum(map(_stacks, held)) or 1, (rule and rule.most) or LARGEST)
-
-
-def _penalties(play: "Play", state: Mark | None, had: dict[str, list[Held]]) -> dict[str, int]:
-    total: dict[str, int] = {}
-    if penalties := (state.penalties if state else ()) + play.script.penalties:
-        _add_up(play, total, penalties, 1)
-    for key, held in had.items():
-        if rule := play.script.conditions.get(key):
-            if rule.penalties:
-                _add_up(play, total, rule.penalties, _count(rule, held))
-        elif scar := held[0].scar:
-            for name, figure in scar.penalties.items():
-                total[name] = total.get(name, 0) + figure * max(map(_stacks, held))
-    return total
-
-
-def _add_up(play: "Play", total: dict[str, int], penalties: Penalties, times: int) -> None:
-    for name, run in penalties:
+def _living(play: "Play", state: str) -> View:
+    marks, holding = play.marks, [1 if test(play) else 0 for test in play.script.shown_if]
+    shown = play.ruleset.appearance(state, bytes(holding), encode(marks.conditions))
+    lasting = play.body.lasting = {}
+    for name, run, times in shown.penalties:
         if (figure := floor(run(play)) * times) < 0:
-            total[name] = max(total.get(name, 0) + figure, -LARGEST)
+            lasting[name] = max(lasting.get(name, 0) + figure, -LARGEST)
+    view = _of_the_bar(play, state, shown) if play.ruleset.is_file else _of_the_body(play, shown)
+    for action, argument, choices in shown.choices:
+        view.choices[action] = {argument: [*choices]}
+    if shown.runs_out or marks.timers or marks.delays:
+        own = clock.deadline(play)
+        if own and not (view.deadline and view.deadline.at <= own.at):
+            view.deadline = own
+    return view
 
 
-def _add_conditions(play: "Play", view: View, state: Mark | None, had: dict[str, list[Held]]) -> None:
+def _of_the_bar(play: "Play", state: str, shown: Appearance) -> View:
+    """A game that is only a file has a Body with nothing to show but hit points."""
+    body = play.body
+    hp, most = body.hit_points()
+    return View(
+        state,
+        hp,
+        most,
+        [*shown.effects],
+        body.lasting,
+        {},
+        [*shown.own_actions, *body.actions, *shown.condition_actions],
+        {},
+        play.stat_changes() if body.changed_stats else {},
+        body.rolls[:],
+        None,
+        None,
+        shown.counts_turns or _needs_turns(play),
+        shown.halved,
+        shown.disadvantage,
+    )
+
+
+def _of_the_body(play: "Play", shown: Appearance) -> View:
+    view = Runner.look(play)
     for name, figure in play.body.lasting.items():
         view.penalties[name] = view.penalties.get(name, 0) + figure
-    if state:
-        _hinder(view, state)
-    shown = set(map(_key, view.effects)) if had else ()
-    for key, held in had.items():
-        if rule := play.script.conditions.get(key):
-            _hinder(view, rule)
-        if key not in shown:
-            view.effects.append(_effect(rule, held))
-
-
-def _hinder(view: View, mark: Mark) -> None:
-    if mark.halves or mark.disadvantage:
-        view.halved = tuple(dict.fromkeys(view.halved + mark.halves))
-        view.disadvantage = tuple(dict.fromkeys(view.disadvantage + mark.disadvantage))
-
-
-def _effect(rule: Mark | None, held: list[Held]) -> Effect:
-    scar = held[0].scar if held else None
-    effect = rule.effect if rule else scar and scar.effect
-    assert effect
-    if rule.most if rule else held[0].stacks > 1:
-        effect = structs.replace(effect, stacks=_count(rule, held))
-    if any(map(_name, held)):
-        names = dict.fromkeys(one.name for one in held if one.name)
-        texts = dict.fromkeys(
-            text for text in (*(one.description for one in held), effect.description) if text
-        )
-        return structs.replace(
-            effect, label=f"{effect.label}: {', '.join(names)}", description=" ".join(texts)
-        )
-    return effect
-
-
-def _add_actions(play: "Play", view: View) -> None:
-    view.actions[:0] = [
-        name for name, one in play.script.actions.items() if not one.test or one.test.run(play)
-    ]
-    for action in play.ruleset.condition_actions if play.marks.conditions or play.ruleset.scars else ():
-        if choices := conditions.open_to(play, action):
-            view.actions.append(action)
-            if action != INJURY_ACTIONS[0]:
-                view.choices[action] = {CONDITION if action == END_CONDITION else INJURY: choices}
+    own = {effect.key for effect in view.effects}
+    view.effects += [effect for effect in shown.effects if effect.key not in own]
+    view.actions = [*shown.own_actions, *view.actions, *shown.condition_actions]
+    view.needs_turns = view.needs_turns or shown.counts_turns or _needs_turns(play)
+    view.halved, view.disadvantage = shown.halved, shown.disadvantage
+    return view
 
 
 def _needs_turns(play: "Play") -> bool:
-    for held in play.marks.conditions:
-        if held.turns is not None:
-            return True
-    for roll in play.ruleset.standing_rolls:
+    for roll in play.script.standing_rolls:
         if rolls.is_owed(play, roll):  # Its file has just changed.
             return True
     for phase in TURN.values():

@@ -12,7 +12,7 @@ import msgspec
 from rules.engine.body import AnyBody, Cure, Hit, Revival
 from rules.engine.errors import NotAllowed
 from rules.engine.naming.measures import words
-from rules.engine.record import Marks, Record, encode
+from rules.engine.record import Marks, Record, decode, encode
 from rules.engine.rolling.dice import Result, Roll
 from rules.engine.rolling.throws import Throw, Ways
 from rules.engine.runner import Runner, Standing
@@ -20,7 +20,7 @@ from rules.engine.view import View
 from rules.language import script as when
 from rules.language.playing import blocks, clock, conditions, display, pools, rolls
 from rules.language.playing.blocks import StepFailed
-from rules.language.script import Block, Rule, Site
+from rules.language.script import Block, Rule, Site, Threshold
 
 if TYPE_CHECKING:
     from rules.language.ruleset import FileRuleSet
@@ -30,6 +30,7 @@ MOST_WORK = 500_000
 UPKEEP, UPKEEP_EACH = 300, 10
 """What any event costs besides, and what a rule, a stat or the like adds just by being there."""
 MOST_ROUNDS, MOST_FAILURES = 50, 5
+_ROUNDS = tuple(range(MOST_ROUNDS))
 
 _PASSING = ("scar", "fault", "notable", "now", "depth", "reason", "_seen")
 _passing = attrgetter(*_PASSING)
@@ -62,7 +63,7 @@ class Play(Runner):
         self.reason = ""
         """Why the steps that are running are, for the rolls that they call for."""
         self.last_site: tuple[str, Site] | None = None
-        self._seen: _Seen | None = None
+        self._seen: list[Any] | None = None
         self._spared_at: int | None = None
         self.sheet: dict[str, Any] = {}
         self.maxima: dict[str, int] = {}
@@ -72,22 +73,33 @@ class Play(Runner):
 
     # Events
 
-    def play(self, event: Callable[..., None], *args: Any) -> None:
+    def play(self, event: Callable[..., None], args: tuple[Any, ...]) -> None:
         """If a step fails, the event is played again without the steps that it is among."""
-        start, faults, spent = self.snapshot(), [], 0
-        self.skipped.clear()
+        waiting = self.body.rolls[:]
+        try:
+            self._play(event, args)
+        except StepFailed as failure:
+            try:
+                self._play_again(event, args, failure, self._as_saved(waiting))
+            finally:
+                self.skipped.clear()
+
+    def _play_again(
+        self, event: Callable[..., None], args: tuple[Any, ...], failure: StepFailed, start: "_Snapshot"
+    ) -> None:
+        faults, spent = [], 0
         while True:
+            self.restore(start)
+            faults.append(f"{failure.site()} failed: {failure.why}. Its steps were put back.")
+            spent += MOST_WORK - self.work
+            hopeless = len(faults) >= MOST_FAILURES or spent > 2.5 * MOST_WORK
+            self.skipped |= self.script.blocks.keys() if hopeless else {failure.block}
             try:
                 self._play(event, args)
                 break
-            except StepFailed as failure:
-                self.restore(start)
-                faults.append(f"{failure.site()} failed: {failure.why}. Its steps were put back.")
-                spent += MOST_WORK - self.work
-                hopeless = len(faults) >= MOST_FAILURES or spent > 2.5 * MOST_WORK
-                self.skipped |= self.script.blocks.keys() if hopeless else {failure.block}
-        if faults:
-            self.fault = " ".join(faults)
+            except StepFailed as next_failure:
+                failure = next_failure
+        self.fault = " ".join(faults)
 
     def _play(self, event: Callable[..., None], args: tuple[Any, ...]) -> None:
         body = self.body
@@ -96,7 +108,8 @@ class Play(Runner):
         self._spared_at = body.hit_points()[0] if self.record.spared else None
         self._seen = None
         if not body.dead:
-            self.note_before()
+            if self.script.befores:
+                self.note_before()
             self.take_stock()
         event(*args)
         self.conclude()
@@ -109,7 +122,7 @@ class Play(Runner):
     def _catch_up(self) -> None:
         """The clock and then the queue; and again, if a roll that the clock waited for is withdrawn."""
         clock.catch_up(self)
-        while self.body.rolls or self.ruleset.standing_rolls:
+        while self.body.rolls or self.script.standing_rolls:
             held = clock.held_at(self)
             self._tidy()
             if held is None or held == clock.held_at(self):
@@ -235,10 +248,11 @@ class Play(Runner):
 
     def fire(self, event: str, occasion: str = "") -> None:
         """Run an event's rules in the order of the files. Only a hit's all run before death is looked for."""
-        for rule in () if self.quiet else self.script.rules.get(event, ()):
-            self.apply(rule, occasion)
-            if event != when.HIT:
-                self._review_life()
+        if event in self.script.rules and not self.quiet:
+            for rule in self.script.rules[event]:
+                self.apply(rule, occasion)
+                if event != when.HIT:
+                    self._review_life()
 
     def apply(self, rule: Rule, occasion: str = "") -> None:
         """Run one rule, if its test holds."""
@@ -261,13 +275,16 @@ class Play(Runner):
 
     def apply_here(self, rule: Rule, occasion: str = "") -> None:
         """Run one rule for the location at hand."""
-        if self.body.dead or (rule.test and not rule.test.run(self)):
+        test = rule.test
+        self.work -= 1
+        if self.body.dead or (test and not test.run(self)):
             return
         if rule.after:
             clock.delay(self, rule)
-        else:
-            reasons = (occasion, rule.test.tell(self) if rule.test else "")
-            blocks.run(self, rule.block, rule.because or ", ".join(filter(None, reasons)))
+        elif not blocks.is_idle(self, rule.block):
+            why = test.tell(self) if test else ""
+            reason = f"{occasion}, {why}" if occasion and why else occasion or why
+            blocks.run(self, rule.block, rule.because or reason)
 
     @contextmanager
     def knowing(self, facts: Mapping[str, Any]) -> Iterator[None]:
@@ -311,7 +328,7 @@ class Play(Runner):
 
     def take_stock(self) -> None:
         """Take down how it stands, so that only later changes set off rules."""
-        self._seen = self._see() if self.ruleset.reacts else None
+        self._seen = self._see()
 
     def note_fault(self, site: Site, why: object) -> None:
         """Tell the GM of a formula that could not be worked out."""
@@ -319,12 +336,12 @@ class Play(Runner):
 
     def conclude(self) -> None:
         """Draw what follows: death, the ends of states and conditions, and the rules that changes set off."""
-        for _ in range(MOST_ROUNDS):
+        for _ in _ROUNDS:
             self._review_life()
             if self.body.dead:
                 return
             self._release()
-            if not self._react():
+            if not self._seen or (now := self._see()) == self._seen or not self._react(self._seen, now):
                 return
         assert self.last_site
         raise StepFailed(*self.last_site, "its rules set each other off without end")
@@ -336,6 +353,7 @@ class Play(Runner):
             self.review()
             return
         for outcome, test in self.script.deaths:
+            self.work -= 1
             if test.run(self):
                 if not (self.record.spared or self.body.dead):
                     self.body.die(blocks.sentence(test.tell(self), outcome))
@@ -355,34 +373,42 @@ class Play(Runner):
         state = self.script.states.get(key)
         return state is not None and not state.test and (not state.stays or state.stays(self))
 
-    def _see(self) -> "_Seen":
-        script = self.script
-        return (
-            [threshold.figure.run(self) for threshold in script.thresholds] if script.thresholds else [],
-            self.state() if script.watches_state else "",
-            [bool(conditions.stacks(self, key)) for key in script.watched] if script.watched else [],
-        )
+    def _see(self) -> list[Any]:
+        seen = []
+        for watch in self.script.watches:
+            self.work -= 1
+            seen.append(watch(self))
+        return seen
 
-    def _react(self) -> bool:
+    def _react(self, before: list[Any], now: list[Any]) -> bool:
         """Run the rules for what has changed since it was last seen, and say whether any may have run."""
-        if self._seen is None or (now := self._see()) == self._seen:
-            return False
-        (figures, state, had), self._seen, crossed = self._seen, now, False
-        for threshold, old, new in zip(self.script.thresholds, figures, now[0], strict=True):
-            for level in threshold.levels if (new < old if threshold.falls else new > old) else ():
-                at = level(self)
-                if old > at >= new if threshold.falls else old < at <= new:
-                    crossed = True
-                    reason = blocks.crossing(self, threshold, at)
-                    self._apply_knowing(threshold.rule, {"threshold": floor(at)}, reason)
-        if state != now[1]:
-            self.fire(f"leaving {state}", f"it is no longer {words(state).lower()}")
-            self.fire(f"becoming {now[1]}", f"it has become {words(now[1]).lower()}")
-        if had != now[2]:
-            for key, old, new in zip(self.script.watched, had, now[2], strict=True):
-                if old != new:
-                    self.fire(f"{'gaining' if new else 'losing'} {key}")
-        return crossed or state != now[1] or had != now[2]
+        script, self._seen, crossed, at = self.script, now, False, 0
+        for threshold in script.thresholds:
+            old, new = before[at], now[at]
+            if new < old if threshold.falls else new > old:
+                crossed |= self._cross(threshold, old, new)
+            at += 1
+        if before[at:] == now[at:]:
+            return crossed
+        if script.watches_state and (old := before[at]) != (new := now[at]):
+            self.fire(f"leaving {old}", f"it is no longer {words(old).lower()}")
+            self.fire(f"becoming {new}", f"it has become {words(new).lower()}")
+        for index, key in enumerate(script.watched, at + script.watches_state):
+            if before[index] != now[index]:
+                self.fire(f"{'gaining' if now[index] else 'losing'} {key}")
+        return True
+
+    def _cross(self, threshold: Threshold, old: Any, new: Any) -> bool:
+        """Run its rule for each level between two figures, and say whether there was any."""
+        crossed, falls = False, threshold.falls
+        self.work -= len(threshold.levels)
+        for level in threshold.levels:
+            at = level(self)
+            if old > at >= new if falls else old < at <= new:
+                crossed = True
+                reason = blocks.crossing(self, threshold, at)
+                self._apply_knowing(threshold.rule, {"threshold": floor(at)}, reason)
+        return crossed
 
     def _tidy(self) -> None:
         if not self.body.dead:
@@ -396,24 +422,24 @@ class Play(Runner):
             return self._state_in_view
         if self.body.dead:
             return "dead"
-        held = self.marks.state
-        for key, state in self.script.states.items():
-            if state.test(self) if state.test else key == held and self._stays(key):
-                return key
+        script, held = self.script, self.marks.state
+        self.work -= len(script.states)
+        if held:
+            for key, state in script.states.items():
+                if state.test(self) if state.test else key == held and self._stays(key):
+                    return key
+        else:
+            for key, test in script.tested:
+                if test(self):
+                    return key
         return self.body.state()
-
-    def is_in(self, key: str) -> bool:
-        """Whether this is its state. One that only a step can enter is soon ruled out."""
-        if self.marks.state != key and (state := self.script.states.get(key)) and not state.test:
-            return False
-        return self.state() == key
 
     def look(self) -> View:
         self.allow(MOST_WORK)
         self.now, self.facts = self.body.now, {}
-        self._state_in_view = self.state()  # Looking changes nothing, and many formulas read it.
+        state = self._state_in_view = self.state()  # Looking changes nothing, and many formulas read it.
         try:
-            return display.look(self, super().look)
+            return display.look(self, state)
         finally:
             self._state_in_view = ""
 
@@ -433,6 +459,13 @@ class Play(Runner):
         own = _passing(self), self.facts.copy()
         stored = encode(body.wounds), encode(self.marks), self.record.spared, self.record.rolls_asked
         return stored, (body.rolls[:], body.dead, body.changed_stats.copy(), len(body.said)), own
+
+    def _as_saved(self, waiting: list[Roll]) -> "_Snapshot":
+        """A `snapshot` of it before the event at hand. Few events fail, so none is taken at their start."""
+        saved = decode(self.saved)
+        stored = encode(saved.wounds), encode(saved.marks), saved.spared, saved.rolls_asked
+        passing = None, None, False, self.body.now, 0, "", None
+        return stored, (waiting, saved.dead, saved.changed_stats, 0), (passing, {})
 
     def restore(self, snapshot: "_Snapshot") -> None:
         """Put it back as it was."""
@@ -456,5 +489,4 @@ class Play(Runner):
             body.prepare()
 
 
-_Seen = tuple[list[Any], str, list[bool]]
 _Snapshot = tuple[tuple[Any, ...], tuple[Any, ...], tuple[Any, ...]]

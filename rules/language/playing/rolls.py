@@ -277,7 +277,7 @@ def review(play: "Play") -> None:
     """Withdraw the rolls whose cause has gone, queue those due `whenever`, and mark those that could kill."""
     body = play.body
     withdraw(play)
-    for rule in play.ruleset.standing_rolls:
+    for rule in play.script.standing_rolls:
         if not body.dead and is_owed(play, rule):
             _ask_safely(play, rule)
     if body.rolls and play.warns:
