@@ -36,7 +36,7 @@ class View(rules.View):
     frozen: str | None = None
 
 
-class Entry(Struct, omit_defaults=True):
+class Entry(Struct, omit_defaults=True, gc=False):
     """One line of history."""
 
     seq: int

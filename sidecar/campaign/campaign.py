@@ -1,10 +1,11 @@
 """A campaign: its events, applied in order, once each, and stored before they are answered."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import floor
 from secrets import token_hex
+from typing import Any, get_args
 
 from msgspec import Raw, structs
 
@@ -15,6 +16,7 @@ from sidecar.campaign.events import (
     RULE_FILE,
     Annotate,
     Happening,
+    Happenings,
     Known,
     Malformed,
     Mark,
@@ -50,7 +52,10 @@ class Campaign:
         return at_once(self.applying(sent, user))
 
     def applying(self, sent: Sequence[Raw], user: str | None) -> Steps[Update]:
-        """As `apply`. Between steps the database may be used, but not this campaign."""
+        """As `apply`. Between steps the database may be used, but not this campaign.
+
+        Campaigns share the connection, so a frame that has begun to write goes on to its end.
+        """
         events = [read_event(raw) for raw in sent]
         with self._changing(user) as changes:
             return (yield from self._apply_all(events, changes))
@@ -66,7 +71,8 @@ class Campaign:
         try:
             with self._changing(None) as changes:
                 for id, (stored, report) in refitted.items():
-                    yield from self._pause()
+                    if not self.store.database.in_transaction:
+                        yield
                     new = self.roster.creatures[id]
                     event = Track(id, stored.name, stored.ruleset, {}, id=token_hex(8), change=RULE_FILE)
                     changes.record(event, new.frozen_as(stored), new, report)
@@ -98,6 +104,10 @@ class Campaign:
         changed = Changed(changes.changed(), list(changes.entries.values()), self.clock)
         return changed if changed.creatures or changed.entries or clock != self.clock else None
 
+    def answered(self) -> None:
+        """Free what the last frame replaced. That is slow enough to be left until after its answer."""
+        self._last = None
+
     def preview(self, creature: str, event: str | None) -> Preview:
         """What undoing an event, or else the creature's latest, would take back. Nothing changes."""
         try:
@@ -111,65 +121,65 @@ class Campaign:
     def _apply_all(self, events: list[Known | Malformed], changes: FrameChanges) -> Steps[Update]:
         done = self.store.accepted([event.id for event in events])
         accepted: list[str] = []
-        rejected = []
+        rejected, database = [], self.store.database
         for event in events:
-            yield from self._pause()
+            if not database.in_transaction:
+                yield
             id = event.id
             if id in done:
                 if (creature := done[id]) and self.roster.find(creature):
                     changes.named[creature] = None
-            elif isinstance(event, Malformed):
+            elif type(event) is Malformed:
                 rejected.append(Rejection(id, BadEvent.code, event.message))
                 continue
             else:
                 changes.last_creature = None
                 try:
-                    yield from self._apply(event, changes)
+                    if type(event) is Time:
+                        yield from self._time(event, changes)
+                    else:
+                        _APPLY[type(event)](self, event, changes)
                 except sqlite3.Error:
                     raise
                 except Exception as error:
                     rejected.append(_rejection(event, error))
                     continue
-                done[event.id] = changes.last_creature
+                done[id] = changes.last_creature
             assert id
             accepted.append(id)
         views = [self.roster.creatures[id].view for id in changes.named]
         return Update(accepted, rejected, views, list(changes.entries.values()), changes.clock)
 
-    def _pause(self) -> Steps[None]:
-        """Campaigns share the connection, so a frame that has begun to write goes on to its end."""
-        if not self.store.database.in_transaction:
-            yield
+    def _happen(self, event: Happening, changes: FrameChanges) -> None:
+        old = self.roster.tracked(event.creature)
+        creature = old.rules(changes.clock)
+        report = event.apply(creature)
+        changes.record(event, old, old.after(creature), report)
 
-    def _apply(self, event: Known, changes: FrameChanges) -> Steps[None]:
-        if isinstance(event, Turn) and event.repeats:
+    def _turn(self, event: Turn, changes: FrameChanges) -> None:
+        if event.repeats:
             changes.write()
             old = self.roster.tracked(event.creature)
             changes.record(event, old, *repeated_turns.replay(self.roster, event, changes.clock))
-        elif isinstance(event, Happening):
-            old = self.roster.tracked(event.creature)
-            creature = old.rules(changes.clock)
-            report = event.apply(creature)
-            changes.record(event, old, old.after(creature), report)
-        elif isinstance(event, Track):
-            changes.record(event, *self.roster.retracked(event, changes.clock))
-        elif isinstance(event, Untrack):
-            old = self.roster.tracked(event.creature)
-            changes.record(event, old, old.untracked(), Report("No longer tracked."))
-        elif isinstance(event, Time):
-            yield from self._time(event, changes)
-        elif isinstance(event, Mark):
-            changes.record_alone(event)
-        elif isinstance(event, Undo):
-            self._undo(event, changes)
         else:
-            self._annotate(event, changes)
+            self._happen(event, changes)
+
+    def _track(self, event: Track, changes: FrameChanges) -> None:
+        changes.record(event, *self.roster.retracked(event, changes.clock))
+
+    def _untrack(self, event: Untrack, changes: FrameChanges) -> None:
+        old = self.roster.tracked(event.creature)
+        changes.record(event, old, old.untracked(), Report("No longer tracked."))
+
+    def _mark(self, event: Mark, changes: FrameChanges) -> None:
+        changes.record_alone(event)
 
     def _time(self, event: Time, changes: FrameChanges) -> Steps[None]:
         changes.clock = floor(event.now)
         changes.record_alone(event)
         for old in self.roster.take_due(changes.clock):
-            yield from self._pause()
+            if not self.store.database.in_transaction:
+                yield
             try:
                 creature = old.rules(changes.clock)
                 report = creature.time(changes.clock, in_order=event.in_order is True)
@@ -197,7 +207,19 @@ class Campaign:
         changes.record_alone(event)
 
 
-def _rejection(event: Known, error: Exception) -> Rejection:
+_APPLY: dict[type, Callable[[Campaign, Any, FrameChanges], None]] = {
+    **dict.fromkeys(get_args(Happenings), Campaign._happen),
+    Turn: Campaign._turn,
+    Track: Campaign._track,
+    Untrack: Campaign._untrack,
+    Mark: Campaign._mark,
+    Undo: Campaign._undo,
+    Annotate: Campaign._annotate,
+}
+"""Each kind of event that is done in one step."""
+
+
+def _rejection(event: Known | Malformed, error: Exception) -> Rejection:
     if isinstance(error, Rejected):
         return Rejection(event.id, error.code, str(error))
     if isinstance(error, BrokenSeal):

@@ -78,13 +78,13 @@ class FrameChanges:
             written = bytearray(encode(entry))
             self.entries[seq] = Raw(written)
         body, state = bytearray(encode(event)), bytearray(encode(new.saved))
-        self._rows.append((place, event.id, body, id, previous, state, written))
+        self._rows.append((place, event.id, body, id, previous, state, written, 0))
 
     def record_alone(self, event: Event) -> None:
         """An event that names no creature has been accepted."""
         self.seq += 1
         body = bytearray(encode(event))
-        self._rows.append((self.store.origin + self.seq, event.id, body, None, None, None, None))
+        self._rows.append((self.store.origin + self.seq, event.id, body, None, None, None, None, 0))
 
     def strike(self, row: Row) -> None:
         """Mark a stored row as undone."""
@@ -96,10 +96,8 @@ class FrameChanges:
     def write(self) -> None:
         """Put the rows so far into the open transaction, where an undo can read them."""
         if self._rows:
-            key, heads, creatures = self.store.key, self.roster.heads, self.roster.creatures
-            ids = dict.fromkeys([row[3] for row in self._rows])
-            moved = [(key, id, heads[id], int(creatures[id].saved.tracked)) for id in ids if id]
-            self.store.append(self._rows, moved)
+            creatures = self.roster.creatures
+            self.store.append(self._rows, [id for id in self._before if not creatures[id].saved.tracked])
             self._rows = []
 
     def changed(self) -> list[View]:

@@ -25,7 +25,7 @@ CAST_NPCS = 500
 
 _TURN_SECONDS = 0.0003
 _GIVE_WAY_SECONDS = 0.02
-_INDEX_EVERY_SECONDS = 1
+_LULL_SECONDS, _LONGEST_WAIT_SECONDS = 1, 30
 
 T = TypeVar("T")
 
@@ -118,11 +118,20 @@ async def _paced(slices: Iterable[T]) -> AsyncGenerator[T, None]:
             began = perf_counter()
 
 
+async def _lull(database: sqlite3.Connection) -> None:
+    """Wait for a moment in which nothing is stored. A busy sidecar may have none, so not for ever."""
+    for _ in range(_LONGEST_WAIT_SECONDS // _LULL_SECONDS):
+        changes = database.total_changes
+        await asyncio.sleep(_LULL_SECONDS)
+        if changes == database.total_changes:
+            return
+
+
 async def keep_index(database: sqlite3.Connection) -> None:
-    """Follow the log for as long as the sidecar runs, and give way while hits are arriving."""
+    """Follow the log for as long as the sidecar runs, in the lulls, and give way when hits arrive."""
     looked = -1
     while True:
-        await asyncio.sleep(_INDEX_EVERY_SECONDS)
+        await _lull(database)
         if looked == database.total_changes:
             continue
         looked = database.total_changes

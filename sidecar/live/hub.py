@@ -135,6 +135,7 @@ class Hub:
             log.info("connected", campaign=hello.title or hello.campaign, user=hello.user)
             while True:
                 await tab.send(await self._answer(table, tab, historian, await socket.recv()))
+                table.campaign.answered()
                 await asyncio.sleep(0)  # A client with many frames waiting takes turns with the others.
         finally:
             await table.leave(tab)

@@ -66,6 +66,7 @@ def connect(path: Path) -> sqlite3.Connection:
             if outdated:
                 schema.migrate(database)
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            database.execute("PRAGMA temp_store = MEMORY")  # A hit must not depend on the temporary folder.
         except BaseException:
             database.close()
             raise

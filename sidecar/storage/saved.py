@@ -4,7 +4,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 
-class Saved(Struct, omit_defaults=True):
+class Saved(Struct, omit_defaults=True, gc=False):
     """A creature as it is stored. What follows `record` shows it while its rule set cannot."""
 
     name: str

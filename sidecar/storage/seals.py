@@ -1,6 +1,7 @@
 """A checksum in the last column of each stored row. SQLite has none, and a flipped bit can be valid JSON."""
 
 from collections.abc import Sequence
+from operator import add
 from typing import Any
 from zlib import crc32
 
@@ -27,6 +28,11 @@ def seal(values: Sequence[object]) -> int:
 def sealed(*values: object) -> tuple[object, ...]:
     """A row that is ready to store."""
     return (*values, crc32(_pack(values)))
+
+
+def all_sealed(rows: Sequence[tuple[object, ...]]) -> list[tuple[object, ...]]:
+    """Many rows, ready to store."""
+    return [*map(add, rows, zip(map(crc32, map(_pack, rows))))]
 
 
 def verified(row: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -2,18 +2,19 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from sidecar import limits
 from sidecar.errors import Trouble
 from sidecar.storage.saved import read_saved
 from sidecar.storage.schema import select
-from sidecar.storage.seals import BrokenSeal, seal, sealed, verified
+from sidecar.storage.seals import BrokenSeal, all_sealed, seal, sealed, verified
 
 SEQ_BITS = 32
 
-NewRow = tuple[int, str, bytearray, str | None, int | None, bytearray | None, bytearray | None]
-"""The columns of `log`, up to `entry`. sqlite3 binds a bytearray much faster than bytes."""
+NewRow = tuple[int, str, bytearray, str | None, int | None, bytearray | None, bytearray | None, int]
+"""The columns of `log`, up to its seal. sqlite3 binds a bytearray much faster than bytes."""
 
 
 class Row(NamedTuple):
@@ -40,7 +41,14 @@ class Details(NamedTuple):
 
 
 _LOG, _CAMPAIGN = select("log"), select("campaign")
-_INSERT = "INSERT INTO log VALUES (?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?)"
+_ROW, _BATCH = "(?, ?, ?, ?, ?, ?, CAST(? AS TEXT), ?, ?)", 25
+_INSERT = f"INSERT INTO log VALUES {_ROW}"
+# A failure ends the whole transaction anyway. OR FAIL spares SQLite a journal to take back one statement.
+_INSERT_BATCH = f"INSERT OR FAIL INTO log VALUES {', '.join([_ROW] * _BATCH)}"
+_MOVE_HEADS = """
+    REPLACE INTO creature SELECT ?, creature, place, 1 FROM log
+    WHERE place BETWEEN ? AND ? AND creature NOT NULL ORDER BY place
+"""
 
 
 def row_from(stored: tuple[Any, ...]) -> Row:
@@ -112,7 +120,7 @@ class Store:
         rows = map(verified, self.database.execute(query, (self.key, *values)).fetchall())
         return [(id, place, state) for place, _, _, id, _, state, _, _ in rows]
 
-    def accepted(self, events: list[str | None]) -> dict[str, str | None]:
+    def accepted(self, events: list[str | None]) -> dict[str | None, str | None]:
         """Those of these events that are stored, each with its creature."""
         marks = "?," * len(events)
         query = f"SELECT event, creature FROM log WHERE place >> 32 = ? AND event IN ({marks[:-1]})"
@@ -146,10 +154,16 @@ class Store:
             yield row
             place = row.previous
 
-    def append(self, rows: list[NewRow], heads: list[tuple[int, str, int, int]]) -> None:
-        """Add rows, and point each creature at its latest."""
-        self.database.executemany(_INSERT, [sealed(*row, 0) for row in rows])
-        self.database.executemany("REPLACE INTO creature VALUES (?, ?, ?, ?)", heads)
+    def append(self, rows: list[NewRow], untracked: Iterable[str]) -> None:
+        """Add rows, and point each of their creatures at its latest. All but these are then tracked."""
+        database, stored = self.database, all_sealed(rows)
+        batched = len(rows) - len(rows) % _BATCH
+        for first in range(0, batched, _BATCH):
+            database.execute(_INSERT_BATCH, [*chain.from_iterable(stored[first : first + _BATCH])])
+        database.executemany(_INSERT, stored[batched:])
+        database.execute(_MOVE_HEADS, (self.key, rows[0][0], rows[-1][0]))
+        for id in untracked:
+            database.execute("UPDATE creature SET tracked = 0 WHERE campaign = ? AND id = ?", (self.key, id))
 
     def fill(self, rows: Iterable[Row]) -> None:
         """Give a new campaign its whole log. Each row's `previous` is worked out here."""
