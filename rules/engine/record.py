@@ -18,7 +18,7 @@ class Scar(Struct, frozen=True):
     penalties: dict[str, int]
 
 
-class Held(Struct, omit_defaults=True, gc=False):
+class Held(Struct, omit_defaults=True):
     """A condition that a step has given. It ends with the first of its ends that comes, if it has any."""
 
     key: str
@@ -51,7 +51,7 @@ class Delay(Struct):
     """How long before `at` it was put off."""
 
 
-class Marks(Struct, omit_defaults=True, gc=False):
+class Marks(Struct, omit_defaults=True):
     """All that a rule file's own rules remember of a creature."""
 
     state: str | None = None
@@ -68,7 +68,7 @@ class Marks(Struct, omit_defaults=True, gc=False):
     delays: list[Delay] = []
 
 
-class Record(Struct, omit_defaults=True, gc=False):
+class Record(Struct, omit_defaults=True):
     """All that is kept of a creature between events. `wounds` belongs to its Body."""
 
     format: int

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from itertools import filterfalse
 from math import ceil
 from typing import TYPE_CHECKING, Any
 
@@ -217,16 +216,21 @@ class Runner:
                 None,
             )
         state = self.state()
-        keys = body.effects() if state == "unhurt" else [state, *body.effects()]
+        effects, actions = [] if state == "unhurt" else [ruleset.effects[state]], []
+        for key in body.effects():
+            effects.append(ruleset.effects[key])
+        for name in body.actions:
+            if not body.refusal(name):
+                actions.append(name)
         choices = body.open_choices()
         return View(
             state,
             hp,
             max_hp,
-            [ruleset.effects[key] for key in keys],
+            effects,
             body.penalties(),
             body.values(),
-            [*filterfalse(body.refusal, body.actions)],
+            actions,
             {
                 name: {arg: ruleset.labelled(ids) for arg, ids in args.items()}
                 for name, args in choices.items()

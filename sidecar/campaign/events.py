@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 from secrets import randbelow
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Raw, Struct, field
@@ -28,7 +28,7 @@ def _limit_nesting(value: object, levels: int = limits.NESTING) -> None:
             _limit_nesting(inner, levels - 1)
 
 
-class Event(Struct, tag=str.lower, kw_only=True, omit_defaults=True):
+class Event(Struct, tag=str.lower, kw_only=True, omit_defaults=True, gc=False):
     """What every event has. Its `id` makes a repeat harmless."""
 
     id: Id
@@ -258,6 +258,8 @@ class Malformed(Struct):
 
 Happenings = Damage | Heal | Act | Turn | Rest | CombatEnd | Follow | Decide
 Known = Happenings | Track | Untrack | Time | Mark | Undo | Annotate
+TYPES = {kind: str(kind.__struct_config__.tag) for kind in get_args(Known)}
+"""The `type` of each."""
 _decode = msgspec.json.Decoder(Known).decode
 
 

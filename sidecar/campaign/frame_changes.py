@@ -2,14 +2,22 @@
 
 from datetime import UTC, datetime
 
-from msgspec import Raw, structs
+from msgspec import Raw, json, structs
 
 from rules import Report
-from sidecar.campaign.events import Event
+from sidecar.campaign.events import TYPES, Event
 from sidecar.campaign.roster import Roster
 from sidecar.campaign.tracked import Tracked, words
 from sidecar.protocol import UNTRACKED, Entry, View, encode, read_entry
 from sidecar.storage.store import NewRow, Row
+
+_encode_into = json.Encoder().encode_into
+
+
+def _column(value: object) -> bytearray:
+    column = bytearray(512)  # Room for most, since growing takes as long as encoding.
+    _encode_into(value, column)
+    return column
 
 
 class FrameChanges:
@@ -50,7 +58,7 @@ class FrameChanges:
             entry = Entry(
                 seq,
                 event.id,
-                event.__struct_config__.tag,  # type: ignore[arg-type]
+                TYPES[type(event)],
                 id,
                 view.name,
                 event.at or self.at,
@@ -75,16 +83,14 @@ class FrameChanges:
             entry.fault = report.fault
             if undid:
                 entry.undid_from, entry.change = undid, change
-            written = bytearray(encode(entry))
+            written = _column(entry)
             self.entries[seq] = Raw(written)
-        body, state = bytearray(encode(event)), bytearray(encode(new.saved))
-        self._rows.append((place, event.id, body, id, previous, state, written, 0))
+        self._rows.append((place, event.id, _column(event), id, previous, _column(new.saved), written, 0))
 
     def record_alone(self, event: Event) -> None:
         """An event that names no creature has been accepted."""
         self.seq += 1
-        body = bytearray(encode(event))
-        self._rows.append((self.store.origin + self.seq, event.id, body, None, None, None, None, 0))
+        self._rows.append((self.store.origin + self.seq, event.id, _column(event), None, None, None, None, 0))
 
     def strike(self, row: Row) -> None:
         """Mark a stored row as undone."""

@@ -1,5 +1,6 @@
 """One creature of a campaign: its rules, its stored state and its View."""
 
+from operator import attrgetter
 from secrets import token_hex
 from typing import Self
 
@@ -14,6 +15,8 @@ from rules.engine.runner import Standing
 from sidecar.campaign.events import Track
 from sidecar.protocol import UNTRACKED, View, encode
 from sidecar.storage.saved import Saved
+
+_key = attrgetter("key")
 
 
 def _roll_id() -> str:
@@ -68,7 +71,7 @@ class Tracked(Struct):
     def of(cls, creature: Creature, id: str, name: str, npc: bool, revision: int, stamp: str | None) -> Self:
         """Take a snapshot of the rules' creature, to store and to show."""
         seen, ruleset = creature.view(), creature.ruleset.id
-        keys = [effect.key for effect in seen.effects]
+        keys = [*map(_key, seen.effects)]
         record = Raw(creature.dump())
         saved = Saved(
             name,

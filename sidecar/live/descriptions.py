@@ -27,8 +27,8 @@ class Catalogue:
 
 def note_combined(known: list[str], ids: Iterable[str]) -> bool:
     """Add the ids that have add-ons to those that a table knows, and say whether any is new to it."""
-    named = [id for id in dict.fromkeys(ids) if "+" in id][-limits.COMBINED :]
-    if all(id in known for id in named):
+    named = [*{id: None for id in ids if "+" in id}][-limits.COMBINED :]
+    if not named or all(id in known for id in named):
         return False
     known[:] = [*(id for id in known if id not in named), *named][-limits.COMBINED :]
     return True

@@ -5,7 +5,7 @@ from msgspec import Struct
 from rules.engine.body import Body, Cure, Hit, Nothing
 
 
-class Wounds(Struct, omit_defaults=True, gc=False):
+class Wounds(Struct, omit_defaults=True):
     """The damage on the bar."""
 
     damage: int = 0
