@@ -10,8 +10,7 @@ from sidecar.errors import Trouble
 
 def main() -> None:
     """Run the command line. `Trouble` ends it with a sentence, never a traceback."""
-    # A start or a blast makes thousands of objects at once. Looking through them so often took an eighth.
-    gc.set_threshold(20_000, 3, 3)
+    gc.set_threshold(100_000, 3, 3)  # More objects than a start makes, next to none of which are garbage.
     terminal.guard()
     log.include_libraries()
     try:

@@ -88,9 +88,13 @@ class Mistakes(list[Mistake]):
         try:
             yield
         except BadRuleFile as error:
-            self.extend(one for one in error.mistakes if one not in self)
-            if len(self) >= self.MOST:
-                self.check()
+            self.note(error)
+
+    def note(self, error: BadRuleFile) -> None:
+        """Add its mistakes, and raise them all if there are now too many."""
+        self.extend(one for one in error.mistakes if one not in self)
+        if len(self) >= self.MOST:
+            self.check()
 
     def check(self) -> None:
         """Raise them as one `BadRuleFile`, if there are any."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -56,9 +56,14 @@ def fields_of(
     shape: type[Struct], label: Callable[[str], str], choices: Callable[[str], list[Choice] | None]
 ) -> list[Field]:
     """Describe a struct's fields. Their annotations give the types, bounds and hints."""
+    return [_field(field, label(field.name), choices(field.name)) for field in _inspected(shape)]
+
+
+@cache
+def _inspected(shape: type[Struct]) -> tuple[inspect.Field, ...]:
     info = inspect.type_info(shape)
     assert isinstance(info, inspect.StructType)
-    return [_field(field, label(field.name), choices(field.name)) for field in info.fields]
+    return info.fields
 
 
 def _field(field: inspect.Field, label: str, choices: list[Choice] | None) -> Field:

@@ -94,8 +94,10 @@ def _all(jobs: Iterable[tuple[Any, _Reading, str]]) -> list[Any]:
     """Convert each, and raise the mistakes of all."""
     mistakes, converted = Mistakes(), []
     for job in jobs:
-        with mistakes.noted():
+        try:
             converted.append(_read(*job))
+        except BadRuleFile as error:
+            mistakes.note(error)
     mistakes.check()
     return converted
 
@@ -113,11 +115,13 @@ def _required(shape: type[Struct]) -> list[str]:
 def _fields(typed: Document, shape: type[Struct], where: str) -> Document:
     fields, values, mistakes = _fields_of(shape), {}, Mistakes()
     for name, value in typed.items():
-        with mistakes.noted():
+        try:
             field = fields.get(name) or fields[pick(name, fields, inside(where, name), "key")]
             reading = _reading(field.type)
             if value is not False or reading.takes_false or field.required:
                 values[field.encode_name] = _read(value, reading, inside(where, name))
+        except BadRuleFile as error:
+            mistakes.note(error)
     mistakes.check()
     for name in _required(shape):
         if name not in values:

@@ -48,6 +48,7 @@ def run(folder: DataFolder, listening: Listening, announce: Announce, *, for_rep
         tidy(folder)
         running = Running(folder, for_repair)
         gc.freeze()  # All that is loaded by now stays, so the collector need never look at it.
+        gc.set_threshold(20_000, 3, 3)  # More objects than a blast makes, yet quick to look through.
         eventloop.run(_serve(running, listening, announce))
         if not running.fault:
             running.watch.stop()
