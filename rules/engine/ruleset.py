@@ -74,7 +74,7 @@ class RuleSet:
         self.damage = [self._event_field("damage", name) for name in body.damage_fields]
         self.heal = [self._event_field("heal", name) for name in body.heal_fields]
         self.extend_forms()
-        defaults = self.read_options(file.options)
+        defaults = self.read_defaults(file.options)
         self.options = [
             structs.replace(one, default=defaults.get(one.id, one.default)) for one in self.options
         ]
@@ -82,6 +82,10 @@ class RuleSet:
 
     def extend_forms(self) -> None:
         """For a subclass: add to the stats, options, actions and fields that the Body has."""
+
+    def read_defaults(self, typed: Mapping[str, Any]) -> dict[str, Any]:
+        """The options that its file sets, in their plain form."""
+        return self.read_options(typed)
 
     def runner(self, body: AnyBody, record: Record) -> Runner:
         """What plays one creature by these rules."""

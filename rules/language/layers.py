@@ -1,23 +1,20 @@
 """Lay a rule set's files one over another, and make the rule set."""
 
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
 from rules.engine.body import Chart
-from rules.engine.errors import BadRuleFile, BadStats, Mistake
+from rules.engine.errors import BadRuleFile
 from rules.engine.naming.measures import read_key, words
-from rules.engine.naming.names import inside, loose, match, numbered, pick, section
+from rules.engine.naming.names import loose, match, numbered, pick, section
 from rules.engine.rulefile import Unit, penalty_text
 from rules.files.conversion import convert
 from rules.files.lines import Source, locate
 from rules.files.overlay import Document, merge
-from rules.language import description, plain_names
-from rules.language.compiling.facts import FACTS
+from rules.language import plain_names
 from rules.language.format1 import charts, injuries, levels, sections
 from rules.language.format1.checking import Checker
-from rules.language.penalty_names import KNOWN_PENALTIES
 from rules.language.ruleset import FileRuleSet, Placed, Root
 from rules.language.spec import Rule, Spec, Stat
 
@@ -154,10 +151,9 @@ def assemble(root: Root, sources: Sequence[Source]) -> FileRuleSet:
     spec = _spec(root, document)
     if tables := stack.document.get("injuries"):
         states = [*(key for key, one in spec.states.items() if key != "dead" and one.means != "dead"), "dead"]
-        layer = injuries.translate(
-            tables, states, root.body.bar if root.body else bool(spec.bar), _cost(document)
-        )
-        older += injuries.charts(tables, states, _cost(document))
+        tables, cost = convert(tables, injuries.Tables, "injuries"), _cost(document)
+        layer = injuries.translate(tables, states, root.body.bar if root.body else bool(spec.bar), cost)
+        older += injuries.charts(tables, states, cost)
         stack.lay({"rules": layer.pop("rules")}, None)
         spec = _spec(root, merge(document, layer) | {"penalties": merge(layer["penalties"], spec.penalties)})
     names = [placed.rule.name or "" for placed in stack.rules]
@@ -166,24 +162,8 @@ def assemble(root: Root, sources: Sequence[Source]) -> FileRuleSet:
     options = plain_names.renamed(
         convert(stack.options, dict[str, Stat], "options"), "options", plain_names.formula_name
     )
-    spec.options = {}
-    bare = FileRuleSet(root, spec, options, stack.rules, sources)
-    spec.options = _read_options(bare, stack.chosen)
-    ruleset = FileRuleSet(root, spec, options, stack.rules, sources) if spec.options else bare
-    ruleset.chosen = [
-        field.id for field in ruleset.options if any(_sets(one, field.id) for one in sources[1:])
-    ]
-    ruleset.older_charts = older
-    ruleset.advice = [locate(one, sources) for one in (*_likely_slips(spec, sources), *_hidden_stats(spec))]
-    return ruleset
-
-
-def _sets(source: Source, option: str) -> bool:
-    """Whether a file sets an option, or writes its own version of the rule that the option turns off."""
-    own, rules = source.document, source.document.get("rules")
-    named = [one.get("name") for one in rules if isinstance(one, dict)] if isinstance(rules, list) else []
-    said = [*(own.get("options") or ()), *(own.get("zero") or ()), *filter(None, named)]
-    return match(option, said) is not None
+    spec.options = stack.chosen
+    return FileRuleSet(root, spec, options, stack.rules, sources, older)
 
 
 def _stacked(root: Root, layers: Iterable[tuple[Document, Source | None]]) -> _Stack:
@@ -226,36 +206,3 @@ def _older_game(document: Document, sources: Sequence[Source], printed: list[Cha
     labels = {name: stat.label or words(name) for name, stat in stats.items()}
     printed += charts.charts(game, labels)
     return levels.translate(game, sources[0].document, labels, _cost(document))
-
-
-def _read_options(ruleset: FileRuleSet, chosen: Document) -> Document:
-    fields, options = [field.id for field in ruleset.options], {}
-    for name, value in chosen.items():
-        where = inside("options", name)
-        options[id := pick(name, fields, where, "option")] = value
-        try:
-            ruleset.read_options({id: value})
-        except BadStats as error:
-            raise BadRuleFile(where, str(error)) from None
-    return options
-
-
-def _hidden_stats(spec: Spec) -> Iterable[Mistake]:
-    """Format 1 took any name for a stat, too."""
-    for name in spec.stats:
-        if name in FACTS:
-            advice = f"Rename the stat, or read it as stat({name})."
-            yield Mistake(f"stats.{name}", f"in a formula, “{name}” is a fact of the event. {advice}")
-
-
-def _likely_slips(spec: Spec, sources: Sequence[Source]) -> Iterable[Mistake]:
-    """Format 1 took any name for a penalty, so such files still load."""
-    declared = [name for source in sources for name in section(source.document, "penalties") or ()]
-    for name in description.penalty_names(spec):
-        close = get_close_matches(name, KNOWN_PENALTIES, 1, 0.75)
-        if close and close[0] != name and not match(name, declared):
-            wrong = f"no game system's mapping knows a penalty “{name}”. Did you mean “{close[0]}”?"
-            line = next(
-                (at for at, text in enumerate(sources[-1].text.split("\n"), 1) if name in text.lower()), None
-            )
-            yield Mistake(f"penalties.{name}", wrong, line)

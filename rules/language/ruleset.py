@@ -9,13 +9,15 @@ from typing import Any
 from msgspec import Struct, structs
 
 from rules.engine.body import AnyBody, Chart
+from rules.engine.errors import BadRuleFile, BadStats
 from rules.engine.forms import Choice, Field
-from rules.engine.naming.names import loose, match
+from rules.engine.naming.names import inside, match, pick
 from rules.engine.record import Record
 from rules.engine.ruleset import RuleSet
 from rules.engine.runner import Runner
 from rules.files.lines import Source
 from rules.language import charts, description
+from rules.language.advice import advise
 from rules.language.format1 import records
 from rules.language.playing.appearance import appearances
 from rules.language.playing.bar import Bar, Barless
@@ -63,12 +65,14 @@ class FileRuleSet(RuleSet):
         options: Mapping[str, Stat],
         rules: Sequence[Placed],
         sources: Sequence[Source],
+        older_charts: Sequence[Chart],
     ) -> None:
         self.spec, self.rules, self.sources, self._own_options = spec, rules, sources, options
         self._root = root
         self.is_file = root.body is None
         """Whether the file is the whole game, with no Python under it."""
-        self.older_charts: list[Chart] = []
+        self.older_charts = older_charts
+        """Format 1's sections, as they were written."""
         self.locations = list(spec.locations)
         self.pools: dict[str, Pool] = {**spec.tracks}
         if isinstance(spec.bar, BarSpec):
@@ -77,6 +81,8 @@ class FileRuleSet(RuleSet):
         file = description.rule_file(root.rolls, root.values, spec, self.is_file, list(self.steps()))
         super().__init__(body, file, description.tables(body, spec))
         self.basis = root.id
+        self.chosen = [field.id for field in self.options if any(_sets(one, field.id) for one in sources[1:])]
+        self.advice = advise(spec, sources)
         self.scars = frozenset(key for key, one in spec.conditions.items() if one.scar)
         self.hidden = {name for name, one in spec.counters.items() if one.hidden}
         self.counting_up = {name for name, one in spec.tracks.items() if one.counts == "up"}
@@ -104,14 +110,16 @@ class FileRuleSet(RuleSet):
 
     def with_injuries_for_good(self) -> "FileRuleSet":
         """The same game, but injuries that no rule reads never heal. Its odds are far quicker to count."""
-        said, conditions = loose(" ".join(source.text for source in self.sources)), {}
+        conditions = {}
         for key, one in self.spec.conditions.items():
-            name = loose(key)
-            unread = said.count(name) == said.count(f"gain{name}") + said.count(f"conditions.{name}") > 0
-            idle = one.scar and unread and not (one.penalties or one.halves or one.disadvantage)
+            idle = self.is_unread_injury(key) and not (one.penalties or one.halves or one.disadvantage)
             conditions[key] = structs.replace(one, lasts="for good") if idle else one
         spec = structs.replace(self.spec, conditions=conditions)
-        return FileRuleSet(self._root, spec, self._own_options, self.rules, self.sources)
+        return FileRuleSet(self._root, spec, self._own_options, self.rules, self.sources, self.older_charts)
+
+    def is_unread_injury(self, key: str | None) -> bool:
+        """Whether a condition is a scar that no formula reads and no rule hears of."""
+        return key in self.scars and key not in self.script.read and key not in self.script.watched
 
     def steps(self) -> Iterator[str]:
         """The text of every step."""
@@ -185,6 +193,18 @@ class FileRuleSet(RuleSet):
         if self.is_file:
             self.heal[0] = structs.replace(self.heal[0], required=True, default=None)
 
+    def read_defaults(self, typed: Mapping[str, Any]) -> dict[str, Any]:
+        """Raises `BadRuleFile` at the option that is wrong."""
+        known, defaults = [field.id for field in self.options], dict[str, Any]()
+        for name, value in typed.items():
+            where = inside("options", name)
+            try:
+                id = pick(name, known, where, "option")
+                defaults |= self.read_options({id: value})
+            except BadStats as error:
+                raise BadRuleFile(where, str(error)) from None
+        return defaults
+
     def _heals_by_kind(self) -> bool:
         rules = [one.rule for one in self.rules if "healing" in " ".join(one.rule.when).lower()]
         said = " ".join(text for rule in rules for text in (str(rule.if_), *rule.do)).lower()
@@ -223,3 +243,11 @@ class FileRuleSet(RuleSet):
         ]
         if any(timed.search(step) for step in chain(self.steps(), lasts)):
             self.args.setdefault(END_CONDITION, asks(CONDITION, False))
+
+
+def _sets(source: Source, option: str) -> bool:
+    """Whether a file sets an option, or writes its own version of the rule that the option turns off."""
+    own, rules = source.document, source.document.get("rules")
+    named = [one.get("name") for one in rules if isinstance(one, dict)] if isinstance(rules, list) else []
+    said = [*(own.get("options") or ()), *(own.get("zero") or ()), *filter(None, named)]
+    return match(option, said) is not None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rules.engine.naming.names import loose, match, nearest, section
 from rules.formulas.formula import Mistyped, Type
+from rules.formulas.parser import plain
 from rules.language import description
 from rules.language.compiling.context import Context
 from rules.language.compiling.facts import FACTS
@@ -44,20 +45,13 @@ def _unknown_penalties(context: Context) -> Iterator[tuple[str, str]]:
 
 def _uncalled_rolls(context: Context) -> Iterator[tuple[str, str]]:
     """Only the file's own: it may have removed the rule that called for one of its parent's."""
-    own = section(context.ruleset.sources[-1].document, "rolls")
-    said = loose(" ".join(context.ruleset.steps()))
-    liked = {roll.like for roll in context.spec.rolls.values()}
-    for id, roll in context.spec.rolls.items():
-        called = any(
-            f"{verb}{quote}{loose(id)}" in said
-            for verb in ("roll", "offer", "for")
-            for quote in ("", '"', "'")
-        )
-        if (
-            isinstance(own, dict)
-            and match(id, own)
-            and not (called or roll.whenever is not None or id in liked)
-        ):
+    own, rolls = section(context.ruleset.sources[-1].document, "rolls"), context.spec.rolls
+    steps = [step for block in context.script.blocks.values() for step in block.steps]
+    called = {step.roll for step in steps} | {roll.like for roll in rolls.values()}
+    # A step with a mistake may be meant to call for any roll that it names.
+    unread = loose(" ".join({*map(plain, context.ruleset.steps())} - {step.text for step in steps}))
+    for id, roll in rolls.items() if isinstance(own, dict) else ():
+        if not (id in called or roll.whenever is not None or loose(id) in unread) and match(id, own):
             yield (
                 f"rolls.{id}",
                 f"nothing calls for this roll. Add a step such as “roll {id}” to a rule or an action.",

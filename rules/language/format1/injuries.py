@@ -21,7 +21,6 @@ from rules.engine.naming.measures import (
 )
 from rules.engine.naming.names import match, numbered, pick
 from rules.engine.rolling.dice import Dice
-from rules.files.conversion import convert
 from rules.files.overlay import Document
 from rules.language.format1.levels import Cost
 from rules.language.script import INJURY
@@ -57,11 +56,11 @@ class InjuryTable(Struct, forbid_unknown_fields=True):
 Tables = Annotated[dict[str, InjuryTable], Meta(max_length=20)]
 
 
-def translate(typed: object, states: Sequence[str], bar: bool, cost: Cost) -> Document:
+def translate(tables: Tables, states: Sequence[str], bar: bool, cost: Cost) -> Document:
     """A layer that plays these tables. `states` run from `unhurt` to `dead`."""
     layer: Document = {"conditions": {}, "rolls": {}, "rules": [], "penalties": {}}
     triggers = dict(_triggers(states, bar))
-    for number, (name, table) in enumerate(convert(typed, Tables, "injuries").items()):
+    for number, (name, table) in enumerate(tables.items()):
         where, id = f"injuries.{name[:60]}", f"{INJURY}/{name}"
         layer["rolls"][id] = _roll(layer, table, name, where, cost)
         once, call = f"table_{number}_is_due", 'roll "{}"'.format(id.replace('"', ""))
@@ -74,9 +73,9 @@ def translate(typed: object, states: Sequence[str], bar: bool, cost: Cost) -> Do
     return layer
 
 
-def charts(typed: object, states: Sequence[str], cost: Cost) -> Iterator[Chart]:
+def charts(tables: Tables, states: Sequence[str], cost: Cost) -> Iterator[Chart]:
     """Tables that `translate` has accepted, as a GM would print them."""
-    for name, table in convert(typed, Tables, "injuries").items():
+    for name, table in tables.items():
         causes = ", ".join(f"reaching {one}" if match(one, states) else one for one in table.on)
         rows = (
             (

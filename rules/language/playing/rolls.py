@@ -198,7 +198,7 @@ def times_an_idle_injury(play: "Play", roll: Roll) -> bool:
     """Whether it only says how long an injury lasts that no rule looks at."""
     script = play.script
     key = script.blocks[roll.rule].steps[roll.about[STEP]].times if roll.rule and STEP in roll.about else None
-    return key in play.ruleset.scars and key not in script.read and key not in script.watched
+    return play.ruleset.is_unread_injury(key)
 
 
 def _foreseen(play: "Play", rule: RollRule, roll: Roll, rolled: int) -> tuple[Result, Outcome]:

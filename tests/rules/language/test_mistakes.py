@@ -59,6 +59,8 @@ def mistakes(rest, extends="wound-levels"):
         (TABLE + f'{{ roll = "1-4" }},\n{{ roll = "4-6", name = "B" }},{HERE}\n]', "already has 4"),
         (TABLE + f'{{ roll = "1-2" }},\n{{ roll = "3-5" }},{HERE}\n]', "no result has 6"),
         (f'[rolls.lost]{HERE}\ndice = "1d6"', "nothing calls for this roll"),
+        (f'{TABLE}{{ roll = "1-6" }}]\n[rolls.i]{HERE}\ndice = "1d6"', "nothing calls for this roll"),
+        (f'{HIT}do = "roll it if damge > 3"{HERE}\n[rolls.it]\ndice = "1d6"', "Did you mean “damage”?"),
         (f'{HIT}do = "roll it"\n[rolls.it]{HERE}\nat_least = 3', "no dice"),
         (f"[conditions.sore]\npenalties = {{ chekcs = -1 }}{HERE}", "Did you mean “checks”?"),
         (f"[conditions.sore]\npenalties = {{ checks = 1 }}{HERE}", "0 or less"),
