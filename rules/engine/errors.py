@@ -57,6 +57,8 @@ class Mistake(Struct):
     line: int | None = None
     file: str | None = None
     """The id of the file that the line is in, if that is not the one being read."""
+    slip: tuple[str, str] | None = None
+    """A name as it was typed, and the one that was probably meant."""
 
     def __str__(self) -> str:
         place = f" (Line {self.line}{f' of {self.file}' if self.file else ''}.)" if self.line else ""
@@ -67,9 +69,9 @@ class Mistake(Struct):
 class BadRuleFile(ValueError):
     """The message names the first mistake's key and line, and what is wrong. `mistakes` has them all."""
 
-    def __init__(self, where: str, wrong: str) -> None:
+    def __init__(self, where: str, wrong: str, slip: tuple[str, str] | None = None) -> None:
         super().__init__(where, wrong)
-        self.mistakes = [Mistake(where, wrong)]
+        self.mistakes = [Mistake(where, wrong, slip=slip)]
 
     def __str__(self) -> str:
         first, *others = self.mistakes

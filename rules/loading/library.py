@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,6 +17,7 @@ from rules.engine.naming.names import loose, match, pick
 from rules.engine.ruleset import RuleSet
 from rules.language.ruleset import FileRuleSet
 from rules.loading.extending import Built, build, combine, found, heading
+from rules.loading.hidden_mistakes import every_mistake
 from rules.loading.rule_folder import Folder, Unreadable, is_reserved, read_file, read_folder
 from rules.loading.starter import EXAMPLES, copy, nearest_ruleset, write_starter
 
@@ -119,7 +120,17 @@ class Library(Mapping[str, RuleSet]):
         With `text`, that is read in place of whatever the file holds.
         """
         path = Path(path)
-        texts = read_folder(path.parent) | {path.name: read_file(path) if text is None else text}
+        written = read_file(path) if text is None else text
+        read = partial(self._read, path, read_folder(path.parent))
+        try:
+            return read(written)
+        except BadRuleFile as error:
+            if isinstance(written, str):
+                error.mistakes = every_mistake(error.mistakes, written, read)
+            raise
+
+    def _read(self, path: Path, beside: Mapping[str, str | Unreadable], text: str | Unreadable) -> RuleSet:
+        texts = {**beside, path.name: text}
         if self.folder and path.parent.resolve() == self.folder.resolve():
             sound = {file: built for file, built in self._house.items() if file not in self._faults}
             folder = Folder(texts, self._installed, sound)

@@ -89,6 +89,28 @@ def test_every_mistake_is_reported_at_once_in_the_order_of_the_file():
     assert [one.line for one in mistakes(rules)] == [5, 8, 10, 11, 13]
 
 
+def test_misspelt_keys_do_not_hide_the_mistakes_behind_them():
+    rules = f"""
+    [conditons.sore]{HERE}
+    descripton = "It aches."{HERE}
+    [[rules]]
+    wen = "hit"{HERE}
+    if = "damge > 3"{HERE}
+    do = ["gain sore", "roll it"]
+    [rolls.it]
+    dice = "1d6"
+    at_lest = 4{HERE}
+    fail = "gain soar"{HERE}
+    """
+    marked = [number for number, one in enumerate(text(rules).split("\n"), 1) if HERE in one]
+    assert [one.line for one in mistakes(rules)] == marked
+
+
+@pytest.mark.parametrize("line", ['labell = "Sore"\nlabel = "Aching"', 'stack = "many"', "zzz = 1"])
+def test_a_wrong_guess_at_a_key_adds_no_mistake_of_its_own(line):
+    assert [one.line for one in mistakes(f"[conditions.sore]\n{line}")] == [5]
+
+
 def test_a_mistake_that_a_file_causes_in_its_parent_names_the_parent():
     found = mistakes("[conditions]\nprone = false", "gurps")
     assert {one.file for one in found} == {"gurps"}
