@@ -1,5 +1,7 @@
 """Each part of the rule language, in play."""
 
+from copy import deepcopy
+
 import pytest
 
 from rules import Creature, Library
@@ -243,6 +245,56 @@ def test_a_rule_that_fails_is_put_back_and_names_its_line_and_the_hit_counts(fai
     assert (view.hp, [effect.key for effect in view.effects]) == (11, ["grazed", "other"])
     assert why in report.fault
     assert "line 16 of mine" in report.text
+
+
+def test_a_rule_that_fails_puts_back_nothing_that_earlier_events_did():
+    rules = MARKED + COUNTED + rule("hit", "add 1 to n", "gain other")
+    creature = under(rules + rule("hit", "gain marked", "set m to 1 / m", if_="hp <= 0")).creature
+    creature.damage(9)
+    assert "divides by zero" in creature.damage(11).fault
+    creature.turn("start")
+    waiting = creature.view().rolls
+    assert "divides by zero" in creature.damage(1).fault
+    view = creature.view()
+    assert (view.values["n"], [roll.id for roll in view.rolls]) == (3, [waiting[0].id])
+    assert {"marked", "other"} & {effect.key for effect in view.effects} == {"other"}
+
+
+@pytest.mark.parametrize("fails", ["1 / m", "mod(1, m)", "broken", "table(m)", "(if npc then 0 else 1 / m)"])
+@pytest.mark.parametrize(
+    "place",
+    [
+        '[conditions.odd]\nif = "{} > 1"',
+        '[conditions.odd]\nif = "hp < 20"\npenalties.checks = "{}"',
+        '[actions.odd]\nif = "{} > 1"\ndo = "die"',
+        '[[rules]]\nwhen = "hit"\nif = "{} > 1"\ndo = "die"',
+        '[[rules]]\nwhen = "hp falls to {}"\ndo = "die"',
+    ],
+    ids=["condition", "penalty", "action", "rule", "threshold"],
+)
+def test_however_short_a_formula_that_fails_the_hit_counts(place, fails):
+    names = '[formulas]\nbroken = "1 / m"\n[lookups.table]\n0 = "1 / m"\n'
+    creature = under(COUNTED + names + place.format(fails)).creature
+    assert "divides by zero" in creature.damage(5).fault
+    assert creature.view().hp == 15
+
+
+def test_creatures_that_look_alike_share_no_part_of_a_view_that_can_be_changed():
+    ruleset = house(MARKED + rule("hit", "gain marked for 1 hour"))
+    one, other = (Creature(ruleset, {"max_hp": 20}) for _ in range(2))
+    one.damage(10)
+    view, expected = one.view(), deepcopy(one.view())
+    for part in (view.effects, view.actions, view.penalties, view.choices["end-condition"]["condition"]):
+        assert part
+        part.clear()
+    other.damage(10)
+    assert other.view() == expected
+
+
+def test_a_rule_that_only_takes_away_runs_if_any_of_its_steps_has_something_to_take():
+    subject = under(MARKED + rule("hit", "gain other") + rule("healing", "lose marked", "lose other"))
+    assert "Other ends" in subject("damage 5", "heal 1").text
+    assert "Other" not in subject("heal 1").text
 
 
 def test_a_state_that_cannot_be_worked_out_loses_no_hit():

@@ -211,6 +211,17 @@ def test_views_rolls_deadlines_and_history_outlast_a_restart(sidecar):
         assert view(gm.send(decide(waiting, rolled=20)))["hp"] == 1
 
 
+def test_a_long_frame_stores_each_creature_as_its_last_event_left_it(sidecar):
+    ids = [f"orc-{number}" for number in range(30)]
+    events = [*map(track, ids), *(hit(1, id) for id in ids), clock(5), *(hit(2, id) for id in ids[:20])]
+    with Client(sidecar) as gm:
+        gm.send(*events, untrack(ids[0]), untrack(ids[1]), track(ids[1]))
+    sidecar.kill()
+    with Client(sidecar.start()) as gm:
+        left = {one["id"]: one["hp"] for one in gm.welcome["creatures"]}
+    assert left == dict.fromkeys(ids[1:20], 17) | dict.fromkeys(ids[20:], 19)
+
+
 def test_a_dead_creature_that_comes_back_as_new_with_a_fuller_bar_starts_afresh(gm):
     gm.send(track(npc=True), hit(20), untrack())
     assert view(gm.send(track(npc=True, hp=20)))["state"] == "dead"
