@@ -284,7 +284,7 @@ class Compiler:
             )
         parts = list(map(expect, parts, takes))
         run = _called(function, parts)
-        call = made(gives, run, _value_in_words(gives, run), *parts, may_fail=name == "mod")
+        call = made(gives, run, _value_in_words(gives, run), *parts)
         return dice_formulas.checked(call) if gives is Type.DICE else call
 
 
@@ -369,8 +369,7 @@ def _combined(left: Formula, sign: str, right: Formula) -> Formula:
             return f"{share} of {first}"
         return f"{first} {_SIGNS[sign]} {second}"
 
-    share = (a, by) if isinstance(by, int) and by > 0 else None
-    return made(type, run, tell, left, right, may_fail=sign == "/" and bool(right.reads), share=share)
+    return made(type, run, tell, left, right, share=(a, by) if isinstance(by, int) and by > 0 else None)
 
 
 def _combined_dice(left: Formula, sign: str, right: Formula) -> Formula:

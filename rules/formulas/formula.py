@@ -58,26 +58,20 @@ class Formula(Struct, frozen=True):
     """Whether it goes without saying that it is over a given figure, as with hit points."""
     share: tuple[Run, int] | None = None
     """For a figure divided by a fixed whole number above 0, the two. Fractions are slow to compare."""
-    may_fail: bool = False
-    """Whether working it out can raise, as dividing by a figure of the creature can."""
 
     def stated(self, creature: Any) -> str:
         """A figure as a clause of its own."""
         return self.says(creature, self.run(creature)) if self.says else self.tell(creature)
 
 
-def made(
-    type: Type, run: Run, tell: Callable[[Any], str], *parts: Formula, may_fail: bool = False, **more: Any
-) -> Formula:
+def made(type: Type, run: Run, tell: Callable[[Any], str], *parts: Formula, **more: Any) -> Formula:
     """A formula that works out these parts."""
     cost, depth = 1 + sum(part.cost for part in parts), 1 + max((part.depth for part in parts), default=0)
     if cost > MOST_PARTS or depth > DEEPEST:
         raise Mistyped(
             f"with the formulas that it names, it is too large: the limit is {MOST_PARTS:,} parts."
         )
-    reads = frozenset().union(*(part.reads for part in parts))
-    may_fail = may_fail or any(part.may_fail or part.type is Type.DICE for part in parts)
-    return Formula(type, run, tell, cost, depth, reads, may_fail=may_fail, **more)
+    return Formula(type, run, tell, cost, depth, frozenset().union(*(part.reads for part in parts)), **more)
 
 
 def constant(type: Type, value: Any, text: str) -> Formula:

@@ -26,9 +26,6 @@ RESUME = "after rule"
 """For a hit that has not landed: the last of its rules to have run."""
 HELD = "hit is held"
 
-SLIGHT = 6
-"""The most parts of a formula that may run with no guard."""
-
 Site = Callable[[], str]
 """Names a place in a file, with its line. That is worked out only when something fails there."""
 Penalties = tuple[tuple[str, Run], ...]

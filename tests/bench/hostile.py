@@ -74,6 +74,16 @@ FILES = {
     + COUNTS
     + lines(rule("add 1 to n", "every 1# seconds", 'each = "location"'), 5),
     "reading-conditions": heavy("c7") + HELD + GAINS + lines(rule("die", more='if = "big < 0 - #"'), 70),
+    "short-tests-of-conditions": HELD
+    + "absent = {}\n"
+    + PLACES
+    + GAINS
+    + rule("die", more='each = "location"\nif = "absent or absent"') * 400,
+    "losing-what-it-lacks": HELD
+    + "absent = {}\n"
+    + PLACES
+    + GAINS
+    + rule("lose absent", more='each = "location"') * 600,
     "reading-the-queue": heavy("waiting(r0)")
     + lines('[rolls.r#]\ndice = "1d20"\nat_least = 9\nfail = "die"', 20)
     + lines(rule("roll r# 100 times"), 20)

@@ -19,7 +19,7 @@ from rules.language.compiling.facts import Scope
 from rules.language.compiling.steps import Steps
 from rules.language.compiling.vocabulary import Vocabulary
 from rules.language.playing.blocks import TOO_MUCH, cause
-from rules.language.script import SLIGHT, Block, Penalties, Script, Site, Step
+from rules.language.script import Block, Penalties, Script, Site, Step
 
 if TYPE_CHECKING:
     from rules.language.playing.play import Play
@@ -118,19 +118,6 @@ class Context:
         """A formula's closure, made safe."""
         return _guarded(part.run, part.cost, site, 0)
 
-    def standing(self, typed: Typed | None, where: str, scope: Scope = facts.ALWAYS) -> Formula | None:
-        """A test that most events work out, which is `safe` if it needs to be."""
-        if not (part := self.formula(typed, where, Type.TEST, scope)):
-            return None
-        return self.guard_unless_slight(part, self.site(where))
-
-    @staticmethod
-    def guard_unless_slight(part: Formula, site: Site) -> Formula:
-        """A guard would take longer than a slight formula does. Whoever goes through a list of them pays."""
-        is_slight = part.cost <= SLIGHT and not part.may_fail
-        run = part.run if is_slight else _guarded(part.run, part.cost, site, 0)
-        return structs.replace(part, run=run, tell=_guarded(part.tell, part.cost, site, ""))
-
     def penalties(self, typed: dict[str, Typed], where: str) -> Penalties:
         """Each penalty's closure."""
         found = []
@@ -139,7 +126,7 @@ class Context:
                 part = self.formula(figure, place, Type.NUMBER, facts.ALWAYS)
                 if part and not part.reads and floor(part.run(None)) > 0:
                     raise Mistyped(f"a penalty takes away, so it must be 0 or less, as in {name} = -2.")
-                found += [(name, self.guard_unless_slight(part, self.site(place)).run)] if part else []
+                found += [(name, self.guard(part, self.site(place)))] if part else []
         return tuple(found)
 
     def steps(self, texts: Sequence[str], where: str, scope: Scope, before_hit: bool = False) -> list[Step]:

@@ -60,7 +60,7 @@ class Functions:
         def says(s: "Play", value: Any) -> str:
             return f"{part.says(s, value) if part.says else writer(part.type)(value)} beforehand"
 
-        earlier = structs.replace(part, run=then, reads=part.reads | {fact}, usually_over=False)
+        earlier = structs.replace(part, run=then, reads=part.reads | {fact}, usually_over=False, share=None)
         if part.type in (Type.TEST, Type.WORD):
             return structs.replace(earlier, tell=lambda _: "beforehand it" if part.type is Type.WORD else "")
         return structs.replace(earlier, tell=lambda s: says(s, then(s)), says=says)

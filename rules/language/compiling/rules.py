@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec import structs
+
 from rules.engine.naming.measures import words
 from rules.formulas.compiler import Compiler, expect
 from rules.formulas.formula import Formula, Mistyped, Type, constant
@@ -103,7 +105,7 @@ def _rule(
     here = {"location"} if spec.each else set()
     if spec.each and not context.spec.locations:
         raise Mistyped("each is for a game with [locations].")
-    test = context.standing(spec.if_, f"{where}.if", (tests or scope) | here)
+    test = context.safe(spec.if_, f"{where}.if", Type.TEST, (tests or scope) | here)
     block = context.block(
         context.steps(spec.do, f"{where}.do", scope | here, before_hit and spec.after is None)
     )
@@ -158,9 +160,5 @@ def _threshold(context: Context, placed: Placed, text: str, tree: Any) -> Thresh
     ]
     figure, *levels = (facts.check(part, facts.ALWAYS) for part in parts)
     rule = _rule(context, placed, text, facts.HIT | {"threshold"})
-    return Threshold(
-        rule,
-        context.guard_unless_slight(figure, rule.site),
-        tuple(context.guard_unless_slight(one, rule.site).run for one in levels),
-        way == "falls",
-    )
+    watched = structs.replace(figure, run=context.guard(figure, rule.site))
+    return Threshold(rule, watched, tuple(context.guard(one, rule.site) for one in levels), way == "falls")

@@ -114,9 +114,10 @@ def _pools(context: Context) -> None:
 
 def _mark(context: Context, group: str, key: str, spec: MarkSpec) -> Mark:
     where = f"{group}.{key}"
-    test, penalties = context.standing(spec.if_, f"{where}.if"), context.penalties(spec.penalties, where)
+    test = context.run(spec.if_, f"{where}.if", Type.TEST)
+    penalties = context.penalties(spec.penalties, where)
     hindrances = tuple(spec.halves), tuple(spec.disadvantage)
-    return Mark(key, context.ruleset.effects[key], test.run if test else None, penalties, *hindrances)
+    return Mark(key, context.ruleset.effects[key], test, penalties, *hindrances)
 
 
 def _states(context: Context) -> None:
@@ -125,7 +126,7 @@ def _states(context: Context) -> None:
         context.names.compile("state")
     for key, spec in reversed(context.spec.states.items()) if context.ruleset.is_file else ():
         if key == "dead" or spec.means == "dead":
-            if test := context.standing(spec.if_, f"states.{key}.if"):
+            if test := context.safe(spec.if_, f"states.{key}.if", Type.TEST):
                 script.deaths.insert(
                     0, ("It dies." if key == "dead" else f"{spec.label or key}. It dies.", test)
                 )
@@ -159,7 +160,7 @@ def _condition(context: Context, key: str, spec: Condition) -> None:
 def _actions(context: Context) -> None:
     for key, spec in context.spec.actions.items():
         where = f"actions.{key}"
-        test = context.standing(spec.if_, f"{where}.if")
+        test = context.safe(spec.if_, f"{where}.if", Type.TEST)
         with context.names.asking(context.ruleset.args[key]):
             steps = context.steps(spec.do, f"{where}.do", facts.EVENT | {"ask"})
         context.script.actions[key] = Action(test, context.block(steps))

@@ -53,10 +53,10 @@ def crossing(play: "Play", threshold: Threshold, level: Number) -> str:
 
 
 def is_idle(play: "Play", block: Block) -> bool:
-    """Whether its steps only take away what the creature does not have."""
+    """Whether its steps only take away what the creature does not have. Past the limit, `run` must say so."""
     for needed in block.needs:
         play.work -= 1
-        if needed(play):
+        if play.work < 0 or needed(play):
             return False
     return bool(block.needs)
 

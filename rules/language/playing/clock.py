@@ -59,7 +59,6 @@ def review(play: "Play") -> None:
         return
     running, paused, outer = {}, {}, play.facts
     for timer, location, key in play.script.clocks:
-        play.work -= 1
         if location:
             play.facts = {"location": location}
         if (test := timer.rule.test) and not test.run(play):

@@ -276,7 +276,6 @@ class Play(Runner):
     def apply_here(self, rule: Rule, occasion: str = "") -> None:
         """Run one rule for the location at hand."""
         test = rule.test
-        self.work -= 1
         if self.body.dead or (test and not test.run(self)):
             return
         if rule.after:
@@ -353,7 +352,6 @@ class Play(Runner):
             self.review()
             return
         for outcome, test in self.script.deaths:
-            self.work -= 1
             if test.run(self):
                 if not (self.record.spared or self.body.dead):
                     self.body.die(blocks.sentence(test.tell(self), outcome))
@@ -374,11 +372,7 @@ class Play(Runner):
         return state is not None and not state.test and (not state.stays or state.stays(self))
 
     def _see(self) -> list[Any]:
-        seen = []
-        for watch in self.script.watches:
-            self.work -= 1
-            seen.append(watch(self))
-        return seen
+        return [watch(self) for watch in self.script.watches]
 
     def _react(self, before: list[Any], now: list[Any]) -> bool:
         """Run the rules for what has changed since it was last seen, and say whether any may have run."""
@@ -401,7 +395,6 @@ class Play(Runner):
     def _cross(self, threshold: Threshold, old: Any, new: Any) -> bool:
         """Run its rule for each level between two figures, and say whether there was any."""
         crossed, falls = False, threshold.falls
-        self.work -= len(threshold.levels)
         for level in threshold.levels:
             at = level(self)
             if old > at >= new if falls else old < at <= new:
@@ -423,7 +416,6 @@ class Play(Runner):
         if self.body.dead:
             return "dead"
         script, held = self.script, self.marks.state
-        self.work -= len(script.states)
         if held:
             for key, state in script.states.items():
                 if state.test(self) if state.test else key == held and self._stays(key):

@@ -16,6 +16,8 @@ from tests.rules.house import fault, under
         ("withdrawn-rolls", "500 rolls are waiting"),
         ("tests-at-each-location", "past the limit"),
         ("reading-the-state", "past the limit"),
+        ("short-tests-of-conditions", "past the limit"),
+        ("losing-what-it-lacks", "past the limit"),
         ("many-small-dice", "past the limit"),
     ],
 )

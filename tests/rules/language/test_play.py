@@ -49,6 +49,13 @@ def test_a_formula_comes_to(formula, result):
     assert value(formula, '[lookups.band]\n"1-6" = 1\n"7-9" = 2\n"10" = 10\n') == result
 
 
+@pytest.mark.parametrize("half", ["hp / 2", "half"])
+def test_a_share_of_an_earlier_figure_is_of_that_figure(half):
+    steps = f"set n to floor(before({half}))", f"gain marked if hp < before({half})"
+    subject = under(MARKED + COUNTED + '[formulas]\nhalf = "hp / 2"\n' + rule("hit", *steps))("damage 15")
+    assert (subject.values["n"], "marked" in subject.keys) == (10, True)
+
+
 def test_an_entry_explains_itself_from_the_rule_and_its_figures():
     said = Subject("wound-levels+massive-damage", {"max_hp": 30})("damage 15").text
     assert all(part in said for part in ("Takes 15", "at least half", "30", "Massive damage is due"))
