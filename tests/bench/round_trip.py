@@ -26,11 +26,16 @@ async def compare(product, floor, game):
             print(f"  {label}: {taken:.2f} ms; floor {least:.2f} ms; {taken / least:.2f} times")
 
 
-if __name__ == "__main__":
+def measure(game):
+    """Both servers start empty: a table left full by another game slows the floor and flatters the ratio."""
     with (
         TemporaryDirectory() as folder,
         Sidecar(Path(folder, "product")) as product,
         Sidecar(Path(folder, "floor"), command=[sys.executable, "-m", "tests.bench.floor"]) as floor,
     ):
-        for game in GAMES:
-            asyncio.run(compare(product, floor, game))
+        asyncio.run(compare(product, floor, game))
+
+
+if __name__ == "__main__":
+    for game in GAMES:
+        measure(game)
