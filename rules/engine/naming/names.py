@@ -24,25 +24,25 @@ def match(name: str, known: Iterable[str]) -> str | None:
     return None
 
 
-def _closest(name: str, known: Iterable[str]) -> str | None:
+def _guess(name: str, known: Iterable[str]) -> tuple[str | None, str]:
+    """The name that was probably meant, if any, and the advice to give."""
     names = {loose(one): one for one in known}
-    return next((names[one] for one in get_close_matches(loose(name)[:60], names, 1)), None)
+    if close := get_close_matches(loose(name)[:60], names, 1):
+        meant = names[close[0]]
+        return meant, f"Did you mean “{meant}”?"
+    return None, f"The choices are: {', '.join(list(names.values())[:100])}." if names else "There are none."
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
     """Offer the name that was probably meant, or else all of them."""
-    names = [*{loose(one): one for one in known}.values()]
-    if meant := _closest(name, names):
-        return f"Did you mean “{meant}”?"
-    return f"The choices are: {', '.join(names[:100])}." if names else "There are none."
+    return _guess(name, known)[1]
 
 
 def pick(name: str, known: Iterable[str], where: str, what: str) -> str:
     """The known name that a typed one stands for."""
     known = list(known)
     if (found := match(name, known)) is None:
-        meant = _closest(name, known)
-        advice = nearest(name, [meant] if meant else known)
+        meant, advice = _guess(name, known)
         wrong = f"{'there' if where else 'There'} is no {what} “{name[:60]}”. {advice}"
         raise BadRuleFile(where, wrong, (name, meant) if meant else None)
     return found
